@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"os"
-	"runtime/debug"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -29,7 +28,7 @@ func enterMigrateModule(t *testing.T, program string) {
 		"official/go.mod":                        "module github.com/pulumi/pulumi-kubernetes/sdk/v4\n",
 		"official/go/kubernetes/apps/v1/apps.go": "package v1\n",
 		"official/go/kubernetes/utilities/u.go":  "package utilities\n",
-		"lazy/go.mod":                            "module github.com/lazyk8s/lazyk8s\n",
+		"lazy/go.mod":                            "module github.com/lazyk8s/lazyk8s\n\ngo 1.25.1\n",
 		"lazy/apps/v1/apps.go":                   "package v1\n",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
@@ -62,43 +61,32 @@ func TestMigrateThereAndBack(t *testing.T) {
 	if !strings.HasPrefix(diff, "--- a/main.go\n") || !strings.Contains(diff, "+\t_ \"github.com/lazyk8s/lazyk8s/apps/v1\"\n") {
 		t.Errorf("diff:\n%s", diff)
 	}
-	wantMigrate(t, "app", 1, "Files changed: 2.", "--replace PATH")
-	wantMigrate(t, "app --replace lazy", 0, "go mod tidy", "Files changed: 1.")
-	wantMigrate(t, "app --replace lazy", 0, "Files changed: 0.")
+	wantMigrate(t, "app", 1, "nothing was changed", "--replace PATH")
+	wantMigrate(t, "app --replace lazy --dry-run", 0, "would be raised", "go.mod: go 1.24 => 1.25.1")
+	wantMigrate(t, "app --replace lazy", 0, "have been raised", "go.mod: go 1.24 => 1.25.1", "Files changed: 2.", "lazyk8s build --enable")
+	wantMigrate(t, "app --replace lazy", 0, "already uses", "Files changed: 0.")
 	wantMigrate(t, "app --reverse", 0, "Files changed: 2.")
 	if got, err := os.ReadFile("app/main.go"); err != nil || string(got) != migrateProgram {
 		t.Errorf("main.go = %s, %v", got, err)
 	}
 }
 
-func TestMigrateReportsFindingsWhenTidyFails(t *testing.T) {
+func TestMigrateChangesNothingWhenTidyFails(t *testing.T) {
 	program := strings.Replace(migrateProgram, "\n)", `
 	_ "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/utilities"
 	_ "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/core/v1"
 )`, 1)
 	enterMigrateModule(t, program)
-	wantMigrate(t, "app --replace lazy", 1, `the code is migrated, but "go mod tidy" failed`, "main.go:5: lazyk8s leaves out")
-	enterMigrateModule(t, program)
-	wantMigrate(t, "app --replace lazy --no-tidy", 0, "Findings: 1.")
+	wantMigrate(t, "app --replace lazy", 1, "nothing was changed", `"go mod tidy" failed`, "--no-tidy")
+	wantMigrate(t, "app --replace lazy --no-tidy", 0, "main.go:5: lazyk8s has no package like", "Files changed: 2. Lines to check by hand: 1.")
 }
 
 func TestMigrateRefusals(t *testing.T) {
 	enterMigrateModule(t, migrateProgram)
 	wantMigrate(t, "", 1, "nothing was changed", "has no go.mod")
-	wantMigrate(t, "official/go", 1, "name its root")
+	wantMigrate(t, "official/go", 1, "name that folder")
 	wantMigrate(t, "lazy", 1, "itself")
 	wantMigrate(t, "app lazy", 1, "at most 1")
 	wantMigrate(t, "app --replace official", 1, "not a checkout of lazyk8s")
 	wantMigrate(t, "app --replace lazy --reverse", 1, "[replace reverse]")
-}
-
-func TestDownloadableVersion(t *testing.T) {
-	for want, main := range map[string]debug.Module{
-		"v0.3.0": {Version: "v0.3.0", Sum: "h1:abc"},
-		"":       {Version: "v0.0.0-20260101000000-0123456789ab"},
-	} {
-		if got := downloadableVersion(&debug.BuildInfo{Main: main}, true); got != want {
-			t.Errorf("version of %v = %q, want %q", main, got, want)
-		}
-	}
 }

@@ -7,6 +7,6 @@ import (
 )
 
 func ExampleFinding() {
-	fmt.Println(migrate.Finding{File: "main.go", Line: 7, Message: "lazyk8s leaves out package utilities"})
-	// Output: main.go:7: lazyk8s leaves out package utilities
+	fmt.Println(migrate.Finding{File: "main.go", Line: 7, Message: "This line does not compile."})
+	// Output: main.go:7: This line does not compile.
 }

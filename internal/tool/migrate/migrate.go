@@ -1,29 +1,29 @@
-// Package migrate moves a Go module from the official Pulumi Kubernetes SDK to lazyk8s, or back.
+// Package migrate moves Go modules from the official Pulumi Kubernetes SDK to lazyk8s, or back.
 //
-// [Prepare] works out every change in memory. The rewriting needs only syntax, so it covers files
-// behind build tags and modules that do not compile. Types, where they can be loaded, serve only
-// to find code that a person must adapt.
+// [Prepare] works out every change in memory, "go mod tidy" included, and [Plan.Apply] writes all of
+// them or none. The rewriting needs only syntax, so it covers files behind build tags and modules that
+// do not compile. The result is then type-checked, to find code that a person must adapt.
 package migrate
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"go/ast"
-	"io/fs"
-	"path/filepath"
+	"io"
 	"slices"
 	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 )
 
 // Options say what to migrate, and to what.
 type Options struct {
-	Dir     string // the folder with go.mod; empty means the working directory
-	Reverse bool   // go back to the official SDK
-	Version string // the lazyk8s version to require; empty if there is none to download
-	Replace string // a checkout of lazyk8s to name in a replace directive
+	Dir      string       // the folder with go.mod or go.work; empty means the working directory
+	Reverse  bool         // go back to the official SDK
+	NoTidy   bool         // change only the SDKs' own lines in go.mod
+	Source   gomod.Source // where to get lazyk8s from
+	Progress io.Writer    // gets a line before each slow step; may be nil
 }
 
 // A Finding is a place that needs a person.
@@ -40,127 +40,85 @@ func (f Finding) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Lin
 type Plan struct {
 	// Findings are sorted. Their lines are those of the files on disk: Apply updates them.
 	Findings []Finding
+	// Raised lists the versions that go up. With Options.NoTidy, the user's own "go mod tidy" raises them.
+	Raised []Raise
 	// Notes tell what was left alone or could not be checked, and what to do next.
 	Notes []string
+	// Blocked tells why go.mod cannot be brought up to date. The plan can then be shown, but not applied.
+	Blocked error
 
 	direction
-	dir, root string // the module's folder as given, and its real path
-	mod       *goMod
-	files     []*goFile
-	exports   map[string]nameSet
-	changes   []change
-}
-
-type change struct {
-	rel      string
-	old, new []byte
+	opts    Options
+	root    string // the real path of opts.Dir
+	modules []*module
+	work    *workspace // nil outside a workspace
 }
 
 // Prepare plans a migration and writes nothing. Its error names every file that cannot be parsed or rewritten.
 func Prepare(ctx context.Context, opts Options) (*Plan, error) {
-	p := &Plan{direction: toLazy, dir: cmp.Or(opts.Dir, "."), exports: map[string]nameSet{}}
-	version := cmp.Or(opts.Version, unpublished)
+	opts.Dir = cmp.Or(opts.Dir, ".")
+	p := &Plan{direction: toLazy, opts: opts}
 	if opts.Reverse {
-		p.direction, version = toOfficial, officialVersion
+		p.direction = toOfficial
 	}
-	if err := p.openModule(); err != nil {
-		return nil, err
-	}
-	if opts.Replace != "" {
-		if err := p.mod.replaceLazy(p.root, opts.Replace); err != nil {
+	if opts.Source.Checkout != "" {
+		if err := gomod.CheckCheckout(opts.Source.Checkout); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.scan(ctx, p.mod.Ignore); err != nil {
+	if err := p.openModules(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.rewriteFiles(ctx); err != nil {
+	var failures []error
+	for _, m := range p.modules {
+		failures = append(failures, p.rewriteFiles(ctx, m))
+	}
+	if err := errors.Join(failures...); err != nil {
 		return nil, err
 	}
-	if err := p.rewriteGoMod(ctx, version); err != nil {
+	if err := p.switchModules(); err != nil {
 		return nil, err
+	}
+	if p.Files() > 0 {
+		if err := p.finish(ctx); err != nil {
+			return nil, err
+		}
 	}
 	p.sortFindings()
 	return p, ctx.Err()
 }
 
-func (p *Plan) openModule() (err error) {
-	if p.root, err = realPath(p.dir); err != nil {
-		return err
-	}
-	p.mod, err = readGoMod(p.display("go.mod"))
-	if errors.Is(err, fs.ErrNotExist) {
-		for dir := p.root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if exists(filepath.Join(dir, "go.mod")) {
-				return fmt.Errorf("%s has no go.mod; to migrate the whole module around it, name its root, %s", p.root, dir)
-			}
+// finish does the steps that need the go command and the dependencies' source.
+func (p *Plan) finish(ctx context.Context) error {
+	if slices.ContainsFunc(p.modules, p.lacksLazySource) {
+		if p.opts.NoTidy {
+			p.notef("The code will not build yet: %v.", gomod.ErrNoSource)
+		} else {
+			p.Blocked = gomod.ErrNoSource
 		}
-		return fmt.Errorf("%s has no go.mod; name the root of a Go module", p.root)
+		return nil
 	}
-	if err != nil {
-		return err
+	if !p.opts.NoTidy {
+		p.progressf(`Running "go mod tidy" on a copy of go.mod.`)
+		if p.Blocked = p.tidy(ctx); p.Blocked != nil {
+			return ctx.Err()
+		}
 	}
-	if name := p.mod.Module.Mod.Path; name == lazyModule || name == officialModule {
-		return fmt.Errorf("%s is the SDK %s itself; name the module of a program that uses it", p.root, name)
-	}
-	return nil
-}
-
-func (p *Plan) rewriteFiles(ctx context.Context) error {
-	var failures []error
-	var generated []string
-	for _, f := range p.files {
-		if f.old == nil {
+	p.progressf("Type-checking the migrated code.")
+	for _, m := range p.modules {
+		if !m.affected {
 			continue
 		}
-		r := &rewriter{
-			source: f.old, direction: p.direction, module: p.mod.Module.Mod.Path, declared: f.declared,
-			exports: func(importPath string) (nameSet, error) { return p.exportedNames(ctx, importPath) },
+		resolved := p.checkTypes(ctx, m)
+		if !p.opts.NoTidy {
+			resolved = m.mod
 		}
-		var err error
-		if f.new, err = r.rewrite(); err != nil {
-			failures = append(failures, err)
-			continue
-		}
-		p.Findings = append(p.Findings, r.findings...)
-		if f.changed() {
-			p.changes = append(p.changes, change{f.rel, f.old.text, f.new.text})
-			if ast.IsGenerated(f.old.syntax) {
-				generated = append(generated, f.old.name)
-			}
+		p.Raised = append(p.Raised, raises(p.display(m.goMod.path), m.original, resolved)...)
+		if m.vendored() {
+			p.notef("The folder %s was not changed. Run \"go mod vendor\" to update it.", p.display(m.abs("vendor")))
 		}
 	}
-	if len(generated) > 0 {
-		p.notef("generated files change (%d, the first is %s); migrate again whenever you regenerate them", len(generated), generated[0])
-	}
-	return errors.Join(failures...)
-}
-
-func (p *Plan) rewriteGoMod(ctx context.Context, version string) error {
-	imported := func(module string) bool {
-		return slices.ContainsFunc(p.files, func(f *goFile) bool { return f.new != nil && f.new.importsFrom(module) })
-	}
-	keep := true
-	if len(p.changes) > 0 {
-		// A library's version of the SDK is kept too, or it could fall to the oldest that the library allows.
-		keep = p.checkTypes(ctx) || imported(p.from)
-		if old := p.mod.requirement(officialModule); !p.reverse && old != nil && old.Mod.Version != officialVersion {
-			p.notef("the module used the official SDK %s and lazyk8s matches %s, so this also changes the provider's version; "+
-				"read the next preview with care", old.Mod.Version, officialVersion)
-		}
-	}
-	if imported(p.to) {
-		if err := p.mod.switchSDK(p.direction, version, keep); err != nil {
-			return err
-		}
-	}
-	if text := p.mod.newText(); !bytes.Equal(text, p.mod.text) {
-		p.changes = append(p.changes, change{"go.mod", p.mod.text, text})
-	}
-	if len(p.changes) > 0 && p.vendored() {
-		p.notef("%s was left alone; run \"go mod vendor\" after the migration", p.display("vendor"))
-	}
-	return nil
+	return p.updateWorkspace()
 }
 
 func (p *Plan) sortFindings() {
@@ -172,4 +130,10 @@ func (p *Plan) sortFindings() {
 
 func (p *Plan) notef(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *Plan) progressf(format string, args ...any) {
+	if p.opts.Progress != nil {
+		_, _ = fmt.Fprintf(p.opts.Progress, format+"\n", args...) // progress is not worth failing for
+	}
 }

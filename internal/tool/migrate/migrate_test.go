@@ -1,17 +1,19 @@
 package migrate
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 )
 
 func Example() {
@@ -31,7 +33,7 @@ var _ appsv1.DeploymentPatch
 		panic(err)
 	}
 
-	plan, err := Prepare(context.Background(), Options{Dir: dir, Version: "v0.1.0"})
+	plan, err := Prepare(context.Background(), Options{Dir: dir, NoTidy: true, Source: gomod.Source{Version: "v0.1.0"}})
 	if err != nil {
 		panic(err)
 	}
@@ -118,11 +120,20 @@ func Any(any) AnyOutput { return AnyOutput{} }
 	"official/go/kubernetes/core/v1/c.go": "package v1\nimport \"@p\"\n" + coreStub +
 		"func (Pod) Port() pulumi.AnyOutput { panic(0) }\ntype PodPatch struct{}\n",
 	"official/go/kubernetes/utilities/u.go": "package utilities\n",
-	"lazy/go.mod":                           "module " + lazyModule + "\ngo 1.24\n",
-	"lazy/core/v1/c.go":                     "package v1\n" + coreStub,
-	"lazy/core/v1/patch/p.go":               "package patch\ntype PodPatch struct{}\n",
-	"lazy/kubernetes/impl/i.go":             "package impl\n",
-	"lib/go.mod":                            "module example.com/lib\ngo 1.24\n",
+	"lazy/go.mod":                           "module " + lazyModule + "\ngo 1.24\nrequire " + pulumiModule + " v3.0.0\n",
+	"lazy/core/v1/c.go":                     "package v1\nimport \"@l/kubernetes\"\n" + coreStub + "func (Pod) Port() kubernetes.AnyOutput { panic(0) }\n",
+	"lazy/kubernetes/k.go": `package kubernetes
+import "@p"
+type AnyOutput struct{ *pulumi.OutputState }
+func (AnyOutput) ElementType() int { return 0 }
+func (AnyOutput) AsIntOutput() int { return 0 }
+func Preload() {}
+`,
+	"lazy/kubetest/k.go":          "package kubetest\n",
+	"official/go/kubernetes/k.go": "package kubernetes\n",
+	"lazy/core/v1/patch/p.go":     "package patch\ntype PodPatch struct{}\n",
+	"lazy/kubernetes/impl/i.go":   "package impl\n",
+	"lib/go.mod":                  "module example.com/lib\ngo 1.24\n",
 	"lib/lib.go": `package lib
 import v1 "@o/core/v1"
 type Args struct{ Pod v1.PodInput }
@@ -148,11 +159,13 @@ func (files tree) write(t *testing.T, dir string) {
 	must(t, os.CopyFS(dir, fsys))
 }
 
-// enter makes a module with these files, beside the stubs, the working directory.
+// enter makes a module with these files, beside the stubs, the working directory. A name with "../" replaces a stub.
 func enter(t *testing.T, files tree) {
-	dir := t.TempDir()
-	stubs.write(t, dir)
-	files.write(t, filepath.Join(dir, "app"))
+	dir, all := t.TempDir(), maps.Clone(stubs)
+	for name, text := range files {
+		all[path.Join("app", name)] = text
+	}
+	all.write(t, dir)
 	t.Chdir(filepath.Join(dir, "app"))
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("GOFLAGS", "-mod=mod")
@@ -197,9 +210,9 @@ func TestThereAndBack(t *testing.T) {
 		"tagged.go":    "//go:build never\n\n" + program,
 	})
 	original := readTree(t)
-	plan := apply(t, Options{})
+	plan := apply(t, Options{NoTidy: true})
 	wantMessages(t, plan.Findings)
-	wantMessages(t, plan.Notes, "build constraints: tagged.go")
+	wantMessages(t, plan.Notes, "Build constraints: tagged.go")
 	migrated := readTree(t)
 	if want := strings.Replace(original["go.mod"], officialModule+" v4.34.2", lazyModule+" v0.0.0", 1); migrated["go.mod"] != want {
 		t.Errorf("go.mod = %q, want %q", migrated["go.mod"], want)
@@ -210,22 +223,96 @@ func TestThereAndBack(t *testing.T) {
 	if again := apply(t, Options{}); again.Files() != 0 {
 		t.Errorf("the second run changed:\n%s", again.Diff())
 	}
-	apply(t, Options{Reverse: true})
+	apply(t, Options{Reverse: true, NoTidy: true})
 	wantTree(t, original)
+}
+
+// wantBuild builds the packages in dir with the files as they are.
+func wantBuild(t *testing.T, dir string, env ...string) {
+	t.Helper()
+	cmd := exec.Command("go", "build", "-mod=readonly", "-o", os.DevNull, "./...")
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), env...)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("building %s with %q: %v\n%s", dir, env, err, out)
+	}
 }
 
 func TestTidyLeavesAModuleThatBuilds(t *testing.T) {
 	enter(t, tree{"go.mod": strings.ReplaceAll(appGoMod, "\n", "\r\n"), "main.go": program})
-	var log bytes.Buffer
-	if err := apply(t, Options{}).Tidy(t.Context(), &log); err != nil {
-		t.Fatalf("%v\n%s", err, &log)
-	}
-	if mod := readTree(t)["go.mod"]; strings.Contains(mod, "v3.0.0") || strings.Count(mod, "\n") != strings.Count(mod, "\r\n") {
+	wantMessages(t, apply(t, Options{}).Raised)
+	if mod := readTree(t)["go.mod"]; !strings.Contains(mod, "v3.0.0 // indirect") || strings.Count(mod, "\n") != strings.Count(mod, "\r\n") {
 		t.Errorf("go.mod is not tidy or lost its line ends: %q", mod)
 	}
-	if out, err := exec.Command("go", "build", "-mod=readonly", "-o", os.DevNull).CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
+	wantBuild(t, ".")
+}
+
+// demandingSDK asks for more than appGoMod has.
+const demandingSDK = "module " + lazyModule + "\ngo 1.25.1\nrequire " + pulumiModule + " v3.9.0\n"
+
+func TestNamesRaisedVersions(t *testing.T) {
+	for _, noTidy := range []bool{false, true} {
+		enter(t, tree{"go.mod": appGoMod, "main.go": program, "../lazy/go.mod": demandingSDK})
+		wantMessages(t, apply(t, Options{NoTidy: noTidy}).Raised, "go.mod: go 1.24 => 1.25.1", "go.mod: "+pulumiModule+" v3.0.0 => v3.9.0")
+		if mod := readTree(t)["go.mod"]; strings.Contains(mod, "go 1.25.1") == noTidy {
+			t.Errorf("with NoTidy %t, go.mod is\n%s", noTidy, mod)
+		}
 	}
+}
+
+func TestBlockedPlansChangeNothing(t *testing.T) {
+	for want, files := range map[string]tree{
+		`"go mod tidy" failed: example.com/missing`: {"go.mod": appGoMod, "more.go": "package main\nimport _ \"example.com/missing\"\n"},
+		"this lazyk8s command: --replace PATH":      {"go.mod": "module a\ngo 1.24\nrequire " + officialModule + " v4.34.2\n"},
+	} {
+		files["main.go"] = program
+		enter(t, files)
+		before := readTree(t)
+		plan, err := Prepare(t.Context(), Options{})
+		must(t, err)
+		wantMessages(t, []error{plan.Blocked, plan.Apply(t.Context())}, want, want)
+		wantTree(t, before)
+	}
+}
+
+func TestNothingToMigrate(t *testing.T) {
+	opts := Options{Source: gomod.Source{Checkout: "../lazy"}}
+	for _, sdk := range []string{"/v3", "/v2", "", "/v5"} {
+		enter(t, tree{"go.mod": "module a\n", "main.go": strings.ReplaceAll(program, "@o", officialRepo+sdk+"/go/kubernetes")})
+		_, err := Prepare(t.Context(), opts)
+		wantMessages(t, []error{err}, "main.go:4: Upgrade to "+officialModule)
+	}
+	enter(t, tree{"go.mod": "module a\n", "main.go": "package main\n"})
+	plan := apply(t, opts)
+	wantMessages(t, plan.Notes, "There is nothing to migrate: no Go file imports")
+	wantTree(t, tree{"go.mod": "module a\n", "main.go": "package main\n"})
+}
+
+// The result of maps.Keys has a type from a package, iter, that the program itself does not import.
+func TestTypeCheckKnowsEveryPackage(t *testing.T) {
+	enter(t, tree{"go.mod": appGoMod, "main.go": program, "more.go": `package main
+
+import (
+	"maps"
+	"slices"
+	"@o/core/v1"
+)
+
+func names(pods map[string]v1.Pod) []string { return slices.Sorted(maps.Keys(pods)) }
+`})
+	plan := apply(t, Options{})
+	wantMessages(t, plan.Findings)
+	wantMessages(t, plan.Notes)
+}
+
+func TestReverseFindings(t *testing.T) {
+	enter(t, tree{"go.mod": strings.Replace(appGoMod, officialModule+" v4.34.2", lazyModule+" v0.0.0", 1), "a.go": `package a
+import k "@l/kubernetes"
+import _ "@l/kubetest"
+var _ k.AnyOutput
+func f() { k.Preload() }
+`})
+	wantMessages(t, apply(t, Options{Reverse: true}).Findings, "a.go:3: kubetest", "a.go:4: k.AnyOutput", "a.go:5: k.Preload")
 }
 
 func TestFindings(t *testing.T) {
@@ -253,7 +340,7 @@ func port(pod corev1.Pod, _ corev1.PodPatch) pulumi.AnyOutput {
 	plan, err := Prepare(t.Context(), Options{})
 	must(t, err)
 	at := func(shift int) []string {
-		want := []string{"main.go:4: leaves out"}
+		want := []string{"main.go:4: has no package like"}
 		for i, part := range []string{"lib.Use", "PodInput", "lib.Make()", "pulumi.Any(x)", "pulumi.Any(x)"} {
 			want = append(want, fmt.Sprintf("main.go:%d: %s", 15+i+shift, part))
 		}
@@ -267,7 +354,7 @@ func port(pod corev1.Pod, _ corev1.PodPatch) pulumi.AnyOutput {
 
 func TestFindingFollowsASortedImport(t *testing.T) {
 	enter(t, tree{"go.mod": appGoMod, "a.go": "package a\n\nimport (\n\t_ \"@o/utilities\"\n\t_ \"@o/yaml\"\n\t_ \"" + officialRepo + "/v5\"\n)\n"})
-	wantMessages(t, apply(t, Options{}).Findings, "a.go:5: leaves out", "a.go:6: another major version")
+	wantMessages(t, apply(t, Options{NoTidy: true}).Findings, "a.go:5: has no package like", "a.go:6: not from version 4")
 }
 
 func TestOfficialSDKStaysWhileImported(t *testing.T) {
@@ -275,15 +362,14 @@ func TestOfficialSDKStaysWhileImported(t *testing.T) {
 		extra string
 		stays bool
 	}{
-		"by nothing":             {"package main\n", false},
-		"by the module":          {"package main\nimport _ \"@o/utilities\"\n", true},
-		"by a library":           {"package main\nimport _ \"example.com/lib\"\n", true},
-		"perhaps, behind a tag":  {"//go:build never\n\npackage main\nimport _ \"example.com/lib\"\n", true},
-		"perhaps, without types": {"package main\nimport _ \"example.com/lib/missing\"\n", true},
+		"by nothing":    {"package main\n", false},
+		"by the module": {"package main\nimport _ \"@o/utilities\"\n", true},
+		"by a library":  {"package main\nimport _ \"example.com/lib\"\n", true},
+		"behind a tag":  {"//go:build never\n\npackage main\nimport _ \"example.com/lib\"\n", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			enter(t, tree{"go.mod": libGoMod, "main.go": program, "extra.go": test.extra})
-			apply(t, Options{Version: "v0.2.0"})
+			apply(t, Options{Source: gomod.Source{Version: "v0.2.0"}})
 			mod := readTree(t)["go.mod"]
 			if strings.Contains(mod, officialModule+" v4.34.2") != test.stays || !strings.Contains(mod, lazyModule+" v0.2.0") {
 				t.Errorf("go.mod:\n%s", mod)
@@ -293,21 +379,19 @@ func TestOfficialSDKStaysWhileImported(t *testing.T) {
 }
 
 func TestMigratesWithoutTypes(t *testing.T) {
-	for name, files := range map[string]tree{
-		"SDK not downloaded": {"go.mod": "module a\ngo 1.24\nrequire " + officialModule + " v4.34.2\n", "main.go": program},
-		"does not compile":   {"go.mod": appGoMod, "main.go": program + "\nvar _ int = undefined\n"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			enter(t, files)
-			t.Setenv("GOMODCACHE", t.TempDir())
-			plan := apply(t, Options{})
-			wantMessages(t, plan.Findings)
-			wantMessages(t, plan.Notes, "types could not be loaded: go vet")
-			if plan.Files() != 2 {
-				t.Errorf("changes:\n%s", plan.Diff())
-			}
-		})
+	enter(t, tree{"go.mod": "module a\ngo 1.24\nrequire " + officialModule + " v4.34.2\n", "main.go": program})
+	t.Setenv("GOMODCACHE", t.TempDir())
+	plan := apply(t, Options{NoTidy: true, Source: gomod.Source{Version: "v0.2.0"}})
+	wantMessages(t, plan.Findings)
+	wantMessages(t, plan.Notes, "The migrated code of a could not be type-checked: go vet")
+	if plan.Files() != 2 {
+		t.Errorf("changes:\n%s", plan.Diff())
 	}
+}
+
+func TestMigratesCodeThatDoesNotCompile(t *testing.T) {
+	enter(t, tree{"go.mod": appGoMod, "main.go": program, "more.go": "package main\nvar _ int = missing\n"})
+	wantMessages(t, apply(t, Options{}).Findings, "more.go:2: undefined: missing")
 }
 
 func TestLeavesAlone(t *testing.T) {
@@ -321,8 +405,8 @@ func TestLeavesAlone(t *testing.T) {
 	if plan.Files() != 2 {
 		t.Errorf("changes:\n%s", plan.Diff())
 	}
-	wantMessages(t, plan.Notes, "_old: left alone", "nested: module of its own", "sub/testdata: left alone", "sub/web: left alone",
-		"types could not be loaded: vendor", "vendor: go mod vendor")
+	wantMessages(t, plan.Notes, "_old: not changed", "nested: separate Go module", "sub/testdata: not changed", "sub/web: not changed",
+		"The folder vendor: go mod vendor")
 }
 
 func TestReverseLeavesGeneratedPackages(t *testing.T) {
@@ -366,7 +450,7 @@ func TestFailuresChangeNothing(t *testing.T) {
 
 func TestVersions(t *testing.T) {
 	enter(t, tree{"go.mod": strings.NewReplacer("v4.34.2", "v4.20.0", "lazyk8s =>", "lazyk8s v0.7.0 =>").Replace(appGoMod), "main.go": program})
-	wantMessages(t, apply(t, Options{Version: "v0.2.0"}).Notes, "the module used the official SDK v4.20.0: provider")
+	wantMessages(t, apply(t, Options{Source: gomod.Source{Version: "v0.2.0"}}).Notes, "go.mod required the official SDK v4.20.0: provider")
 	if mod := readTree(t)["go.mod"]; !strings.Contains(mod, lazyModule+" v0.7.0 // pinned") {
 		t.Errorf("go.mod does not require the version that is replaced:\n%s", mod)
 	}

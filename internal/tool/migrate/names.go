@@ -5,16 +5,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 )
 
 const (
-	lazyModule      = "github.com/lazyk8s/lazyk8s"
+	lazyModule      = gomod.SDK
 	officialRepo    = "github.com/pulumi/pulumi-kubernetes/sdk"
 	officialModule  = officialRepo + "/v4"
 	officialVersion = "v4.34.2"
 	officialRoot    = officialModule + "/go/kubernetes"
 	pulumiModule    = "github.com/pulumi/pulumi/sdk/v3"
-	pulumiPackage   = pulumiModule + "/go/pulumi"
 )
 
 // An sdkPackage names a package of either SDK by its folder in lazyk8s, such as "apps/v1".
@@ -62,17 +63,6 @@ func (p sdkPackage) isPatchTwin(name string) bool {
 	return name[:at] != "JSON" || path.Dir(string(p)) != "admissionregistration"
 }
 
-// officialNames matches every name of the official packages to which lazyk8s adds its own.
-var officialNames = map[sdkPackage]*regexp.Regexp{
-	"kubernetes": regexp.MustCompile(`^(UntypedArgs|NewProvider|Provider(Args|Input|Output)?|` +
-		`(HelmRelease|KubeClient)Settings(Args|Ptr|(Ptr)?(Input|Output))?)$`),
-	"yaml": regexp.MustCompile(`^(NewConfig(File|Group)|Config(File|Group)(Args)?|Transformation|` +
-		`Get(Child|Invoke)Options|AddSkipAwaitTransformation|ParseYamlObjects)$`),
-}
-
-// lazyOnlyField is the field that lazyk8s adds to the args of package yaml.
-const lazyOnlyField = "SkipNonObjects"
-
 // A direction is the way a migration goes.
 type direction struct {
 	reverse  bool
@@ -97,14 +87,6 @@ func (d direction) moves(importPath string) (sdkPackage, bool) {
 	}
 	rest, ok := strings.CutPrefix(importPath, officialRoot+"/")
 	return sdkPackage(rest), ok && sdkPackage(rest).inBothSDKs()
-}
-
-// destination returns the import path of p after the migration.
-func (d direction) destination(p sdkPackage) string {
-	if d.reverse {
-		return p.officialPath()
-	}
-	return p.lazyPath()
 }
 
 // within reports whether importPath is root or lies below it.

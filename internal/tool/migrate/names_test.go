@@ -7,13 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"testing"
-
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-
-	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
 // TestPatchRuleMatchesTheSDK checks every exported name of every group against the package it is in.
@@ -54,17 +48,4 @@ func TestPatchRuleMatchesTheSDK(t *testing.T) {
 		t.Fatal("found no generated groups")
 	}
 	t.Logf("%d names stay, %d move", counts[false], counts[true])
-}
-
-func TestAnyOutputMethodsMatchTheSDK(t *testing.T) {
-	var own []string
-	for i := range reflect.TypeFor[impl.AnyOutput]().NumMethod() {
-		method := reflect.TypeFor[impl.AnyOutput]().Method(i)
-		if _, embedded := reflect.TypeFor[*pulumi.OutputState]().MethodByName(method.Name); !embedded {
-			own = append(own, method.Name)
-		}
-	}
-	if want := slices.Sorted(slices.Values(anyOutputMethods)); !slices.Equal(own, want) {
-		t.Errorf("the SDK has %v, and the type check assumes %v", own, want)
-	}
 }

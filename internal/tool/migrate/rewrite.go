@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
 	"slices"
 )
@@ -24,7 +23,8 @@ type rewriter struct {
 // rewrite returns the migrated file, which is r.source if nothing changes.
 func (r *rewriter) rewrite() (*source, error) {
 	if r.reverse && r.madeByGen() {
-		r.report(r.syntax.Package, "made by \"lazyk8s gen\" and left alone; for the official SDK, generate this package with crd2pulumi")
+		r.report(r.syntax.Package, "This file was written by \"lazyk8s gen\", so it still uses lazyk8s. "+
+			"To use the official SDK only, generate the package with crd2pulumi.")
 		return r.source, nil
 	}
 	r.added = nameSet{}
@@ -33,19 +33,16 @@ func (r *rewriter) rewrite() (*source, error) {
 			return nil, fmt.Errorf("%s:%d: %w", r.name, r.line(i.Pos()), err)
 		}
 	}
-	if r.reverse && r.importsFrom(lazyModule+"/yaml") {
-		r.reportLazyOnlyField()
-	}
 	if len(r.edits) == 0 {
 		return r.source, nil
 	}
 	text, err := keepFormatted(r.text, r.edited(r.edits))
 	if err != nil {
-		return nil, fmt.Errorf("%s: formatting the rewritten file: %w", r.name, err)
+		return nil, fmt.Errorf("%s could not be formatted after rewriting: %w", r.name, err)
 	}
 	result, err := parseSource(r.name, text)
 	if err != nil {
-		return nil, fmt.Errorf("the rewritten file would not parse: %w", err)
+		return nil, fmt.Errorf("a file would not be valid Go after rewriting: %w", err)
 	}
 	return result, nil
 }
@@ -68,42 +65,24 @@ func (r *rewriter) rewriteImport(i *importSpec) error {
 		return nil
 	}
 	r.edits = append(r.edits, r.setImport(i, i.alias(), pkg.officialPath())...)
-	official := officialNames[pkg]
-	if official == nil {
-		return nil
-	}
-	lazyOnly, _, err := r.partitionUses(i, func(name string) bool { return !official.MatchString(name) })
-	for _, u := range lazyOnly {
-		r.report(u.name.Pos(), "the official SDK has no %s.%s", pkg, u.name.Name)
-	}
-	return err
+	return nil
 }
 
 func (r *rewriter) reportStaying(i *importSpec) {
 	switch {
 	case within(i.path, r.module) && len(r.module) > len(r.from): // the module's own package
 	case r.reverse && within(i.path, lazyModule):
-		r.report(i.Pos(), "the official SDK has no counterpart of %s, so this import keeps lazyk8s in the build", i.path)
+		r.report(i.Pos(), "The official SDK has no package like %s. The import was kept, so the program still depends on lazyk8s.", i.path)
 	case !r.reverse && within(i.path, officialModule):
-		r.report(i.Pos(), "lazyk8s leaves out %s, so this import keeps the official SDK in the build", i.path)
+		r.report(i.Pos(), "lazyk8s has no package like %s. The import was kept, so the program still depends on the official SDK.", i.path)
 	case !r.reverse && within(i.path, officialRepo):
-		r.report(i.Pos(), "%s is from another major version; move to %s and migrate again", i.path, officialModule)
+		r.report(i.Pos(), "%s.", otherMajorVersion(i.path))
 	}
 }
 
-func (r *rewriter) reportLazyOnlyField() {
-	for n := range ast.Preorder(r.syntax) {
-		var field ast.Expr
-		switch n := n.(type) {
-		case *ast.KeyValueExpr:
-			field = n.Key
-		case *ast.SelectorExpr:
-			field = n.Sel
-		}
-		if id, ok := field.(*ast.Ident); ok && id.Name == lazyOnlyField {
-			r.report(id.Pos(), "the official SDK has no field %s", lazyOnlyField)
-		}
-	}
+func otherMajorVersion(importPath string) string {
+	return fmt.Sprintf("%s is not from version 4 of the official SDK, which is the only one that lazyk8s replaces. "+
+		"Upgrade to %s %s and deploy, then migrate", importPath, officialModule, officialVersion)
 }
 
 // partitionUses returns the uses of i whose names match and, if there are any, whether i has other uses.
@@ -120,8 +99,8 @@ func (r *rewriter) partitionUses(i *importSpec, match func(name string) bool) (m
 		if shared && slices.ContainsFunc(uses, matches) {
 			exports, err := r.exports(i.path)
 			if err != nil {
-				return nil, false, fmt.Errorf("cannot tell the file's dot imports apart; "+
-					"run \"go mod download\" or give this import a name: %w", err)
+				return nil, false, fmt.Errorf("the file has several dot imports, and the SDK's source is needed to tell their names apart (%w). "+
+					"Run \"go mod download\", or give this import a name", err)
 			}
 			uses = slices.DeleteFunc(uses, func(u use) bool { return !exports[u.name.Name] })
 		}

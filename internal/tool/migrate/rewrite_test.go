@@ -10,7 +10,7 @@ import (
 )
 
 // expand spells out the import paths that tests write as "@o/..." and "@l/...".
-var expand = strings.NewReplacer("@o", officialRoot, "@l", lazyModule, "@p", pulumiPackage).Replace
+var expand = strings.NewReplacer("@o", officialRoot, "@l", lazyModule, "@p", pulumiModule+"/go/pulumi").Replace
 
 // rewriteText migrates a file whose package also declares siblingpatch and SiblingPatch.
 func rewriteText(t *testing.T, d direction, text string) (string, []Finding) {
@@ -158,24 +158,4 @@ func TestFormattedFilesComeBackUnchanged(t *testing.T) {
 			t.Fatalf("original:\n%s\nmigrated:\n%s\nreversed:\n%s", text, lazy, back)
 		}
 	}
-}
-
-func TestReverseFindings(t *testing.T) {
-	_, findings := rewriteText(t, toOfficial, expand(`package p
-import (
-	k "@l/kubernetes"
-	. "@l/yaml"
-	_ "@l/kubernetes/all"
-	"@l/kubetest"
-)
-var _ = f(k.NewProvider, k.KubeClientSettingsPtrOutput{}, NewConfigFile)
-var _ k.AnyOutput
-var _ = Omit
-var _ = ConfigFileArgs{SkipNonObjects: true}
-func f(k local) { k.Loaded() }
-var _ = args.SkipNonObjects
-`))
-	(&Plan{Findings: findings}).sortFindings()
-	wantMessages(t, findings, "f.go:5: kubernetes/all", "f.go:6: kubetest", "f.go:9: kubernetes.AnyOutput",
-		"f.go:10: yaml.Omit", "f.go:11: SkipNonObjects", "f.go:13: SkipNonObjects")
 }

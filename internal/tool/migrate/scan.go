@@ -16,7 +16,7 @@ import (
 
 // A goFile is one of the module's Go files.
 type goFile struct {
-	rel      string  // from the module's root, with slashes
+	path     string  // absolute
 	old, new *source // nil unless the file imports an SDK
 	declared nameSet // shared by the files of a package
 }
@@ -24,15 +24,15 @@ type goFile struct {
 func (f *goFile) changed() bool { return f.old != f.new }
 
 // scan parses the module's Go files, whatever their build constraints, and notes what it leaves alone.
-func (p *Plan) scan(ctx context.Context, ignored []*modfile.Ignore) error {
+func (p *Plan) scan(ctx context.Context, m *module) error {
 	type packageID struct{ dir, name string }
 	packages := map[packageID]nameSet{}
 	var failures []error
-	err := fs.WalkDir(os.DirFS(p.root), ".", func(rel string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(m.root), ".", func(rel string, entry fs.DirEntry, err error) error {
 		if err := errors.Join(err, ctx.Err()); err != nil || rel == "." {
 			return err
 		}
-		if p.leavesAlone(rel, entry, ignored) {
+		if p.leavesAlone(m, rel, entry) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -41,10 +41,10 @@ func (p *Plan) scan(ctx context.Context, ignored []*modfile.Ignore) error {
 		if !isGoFile(entry) {
 			return nil
 		}
-		text, err := readFile(p.abs(rel))
+		text, err := readFile(m.abs(rel))
 		var src *source
 		if err == nil {
-			src, err = parseSource(p.display(rel), text)
+			src, err = parseSource(p.display(m.abs(rel)), text)
 		}
 		if err != nil {
 			failures = append(failures, err)
@@ -55,27 +55,30 @@ func (p *Plan) scan(ctx context.Context, ignored []*modfile.Ignore) error {
 			packages[id] = nameSet{}
 		}
 		packages[id].addDeclared(src.syntax)
-		file := &goFile{rel: rel, declared: packages[id]}
+		file := &goFile{path: m.abs(rel), declared: packages[id]}
 		if src.importsFrom(officialRepo) || src.importsFrom(lazyModule) {
 			file.old = src
 		}
-		p.files = append(p.files, file)
+		m.files = append(m.files, file)
 		return nil
 	})
 	return errors.Join(append(failures, err)...)
 }
 
 // leavesAlone reports whether a file or folder is outside the module's packages, as the go command sees them.
-func (p *Plan) leavesAlone(rel string, entry fs.DirEntry, ignored []*modfile.Ignore) bool {
+func (p *Plan) leavesAlone(m *module, rel string, entry fs.DirEntry) bool {
 	name := entry.Name()
 	switch {
 	case strings.HasPrefix(name, "."):
-	case rel == "vendor" && p.vendored():
-	case entry.IsDir() && exists(p.abs(rel+"/go.mod")):
-		p.notef("%s is a module of its own and was left alone; migrate it separately", p.display(rel))
-	case strings.HasPrefix(name, "_"), entry.IsDir() && (name == "vendor" || name == "testdata" || isIgnored(rel, ignored)):
-		if mentionsModule(p.abs(rel), p.from) {
-			p.notef("%s mentions %s but was left alone, as the go command skips it", p.display(rel), p.from)
+	case rel == "vendor" && m.vendored():
+	case entry.IsDir() && exists(m.abs(rel+"/go.mod")):
+		inPlan := slices.ContainsFunc(p.modules, func(other *module) bool { return other.root == m.abs(rel) })
+		if !inPlan && mentionsModule(m.abs(rel), p.from) {
+			p.notef("%s is a separate Go module, so it was not changed. Run the command on that folder too.", p.display(m.abs(rel)))
+		}
+	case strings.HasPrefix(name, "_"), entry.IsDir() && (name == "vendor" || name == "testdata" || isIgnored(rel, m.mod.Ignore)):
+		if mentionsModule(m.abs(rel), p.from) {
+			p.notef("%s mentions %s, but was not changed because the go command ignores it. Edit it by hand if you use it.", p.display(m.abs(rel)), p.from)
 		}
 	default:
 		return false

@@ -7,212 +7,129 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"go/types"
-	"maps"
+	"go/version"
+	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 )
 
-// A checker predicts the type errors that a migration brings, without the SDK that it moves to.
-//
-// It type-checks the module against a second copy of the SDK in use, while libraries keep the first.
-// The copies' types are distinct, as those of the two SDKs will be. An error that does not also occur
-// with a single copy is the migration's doing. Dependencies are read without function bodies, and
-// only if their types can meet the SDK's in the module's code.
-type checker struct {
-	direction
-	fset    *token.FileSet
-	fixed   map[string]bool // files that stay on the SDK in use
-	wanted  map[*packages.Package]bool
-	results map[variant]*checked
-	// lazyPulumi is the pulumi package as the second copy sees it: with lazyk8s's AnyOutput.
-	lazyPulumi *types.Package
-}
-
-// A variant is a package as it is before or after the migration.
-type variant struct {
-	*packages.Package
-	after bool
-}
-
-type checked struct {
-	types  *types.Package
-	errors []types.Error
-}
-
-// checkTypes adds the findings that need types, and reports whether a library may need the SDK in use.
-func (p *Plan) checkTypes(ctx context.Context) (needed bool) {
-	const consequence = "so code that no longer fits may be missing from the findings; \"go vet ./...\" will show it"
-	roots, err := p.list(ctx, true, "./...")
+// checkTypes adds a finding for each type error in the migrated module. It returns the go.mod that
+// the go command needed for that, or the plan's own if the check could not run.
+func (p *Plan) checkTypes(ctx context.Context, m *module) *gomod.File {
+	files := map[string]*goFile{}
+	for _, f := range m.files {
+		files[f.path] = f
+	}
+	roots, resolved, err := p.loadTypes(ctx, m, files)
 	if err != nil {
-		p.notef("types could not be loaded, %s (%s)", consequence, firstLine(err.Error()))
-		return p.mod.hasLibraries()
+		p.notef("The migrated code of %s could not be type-checked: %s. Run \"go vet ./...\" to see whether it compiles.",
+			m.path(), firstLine(err.Error()))
+		return m.mod
 	}
-	roots = slices.DeleteFunc(roots, func(pkg *packages.Package) bool { return strings.HasSuffix(pkg.ID, ".test") })
 
-	var problem string
-	loaded := map[string]bool{}
-	for pkg := range packages.Postorder(roots) {
-		if len(pkg.Errors) > 0 && problem == "" {
-			problem = pkg.Errors[0].Msg
-		}
+	explained := slices.Clone(p.Findings)
+	checked := map[string]bool{}
+	for _, pkg := range roots {
 		for _, name := range pkg.GoFiles {
-			loaded[name] = true
+			checked[name] = true
 		}
-		if !inMainModule(pkg) && !within(pkg.PkgPath, p.from) {
-			for importPath := range pkg.Imports {
-				needed = needed || within(importPath, p.from)
+		for _, e := range pkg.TypeErrors {
+			at := e.Fset.PositionFor(e.Pos, false)
+			f := files[at.Filename]
+			if f == nil || strings.HasPrefix(e.Msg, "\t") { // a tab starts the further lines of an error
+				continue
+			}
+			finding := Finding{p.display(f.path), moveLine(f.new, f.old, at.Line), p.explain(firstLine(e.Msg))}
+			if !slices.ContainsFunc(explained, func(other Finding) bool { return other.File == finding.File && other.Line == finding.Line }) {
+				p.Findings = append(p.Findings, finding)
 			}
 		}
 	}
 
-	c := &checker{
-		direction: p.direction, fset: token.NewFileSet(),
-		fixed: map[string]bool{}, wanted: map[*packages.Package]bool{}, results: map[variant]*checked{},
-	}
-	display := map[string]string{}
 	var unchecked []string
-	complete := problem == ""
-	for _, f := range p.files {
-		name := p.abs(f.rel)
-		display[name] = p.display(f.rel)
-		c.fixed[name] = p.reverse && f.old != nil && f.old.madeByGen()
-		complete = complete && loaded[name]
-		if f.changed() && !loaded[name] {
-			unchecked = append(unchecked, display[name])
+	for _, f := range m.files {
+		if f.changed() && !checked[f.path] {
+			unchecked = append(unchecked, f.old.name)
 		}
 	}
-	for _, pkg := range roots {
-		c.want(pkg)
+	if len(unchecked) > 0 {
+		p.notef("Build constraints kept these files out of the type check: %s. Run \"go vet\" with their build tags.",
+			strings.Join(unchecked, ", "))
 	}
-	for _, pkg := range roots {
-		brought, existing := c.compare(ctx, pkg)
-		for _, e := range brought {
-			at := c.fset.PositionFor(e.Pos, false)
-			p.Findings = append(p.Findings, Finding{File: display[at.Filename], Line: at.Line, Message: c.explain(e.Msg)})
-		}
-		if len(existing) > 0 && problem == "" {
-			problem = existing[0].Error()
-		}
-	}
-
-	switch {
-	case problem != "":
-		p.notef("types could not be loaded in full, %s (%s)", consequence, firstLine(problem))
-	case len(unchecked) > 0:
-		p.notef("build constraints kept these files out of the type check, so vet them with their tags: %s", strings.Join(unchecked, ", "))
-	}
-	return needed || !complete && p.mod.hasLibraries()
+	return resolved
 }
 
-func (c *checker) explain(message string) string {
-	message = firstLine(message)
-	if !c.reverse && strings.Contains(message, "AnyOutput") {
-		return message + "; lazyk8s has kubernetes.AnyOutput here: convert it with pulumi.Any(x)"
+// loadTypes type-checks the migrated module from source, which takes seconds where compiling would take minutes.
+func (p *Plan) loadTypes(ctx context.Context, m *module, own map[string]*goFile) ([]*packages.Package, *gomod.File, error) {
+	if built := version.Lang(runtime.Version()); built != "" && m.mod.Go != nil && version.Compare(version.Lang("go"+m.mod.Go.Version), built) > 0 {
+		return nil, nil, fmt.Errorf("it uses Go %s, and this command was built with the older %s", m.mod.Go.Version, built)
 	}
-	return message + "; the other side keeps the types of " + c.from
-}
-
-// want marks pkg for checking, with those of its imports that matter.
-func (c *checker) want(pkg *packages.Package) {
-	if c.wanted[pkg] {
-		return
+	draft, _, err := p.draft(m, func(string) bool { return true })
+	if err != nil {
+		return nil, nil, err
 	}
-	c.wanted[pkg] = true
-	self, inSDK := c.moves(pkg.PkgPath)
-	for importPath, imported := range pkg.Imports {
-		other, toSDK := c.moves(importPath)
-		switch {
-		case inSDK && toSDK && slices.Contains(components, self) && other.isGroup() && other != "meta/v1":
-			// The official yaml packages import every group, but only for their function bodies.
-		case inMainModule(pkg), within(importPath, c.from), !inSDK && c.importsSDK(imported),
-			within(importPath, pulumiPackage), importPath == pulumiPackage+"x", importPath == pulumiModule+"/go/internal":
-			c.want(imported)
-		}
-	}
-}
-
-func (c *checker) importsSDK(pkg *packages.Package) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(pkg.Imports)), func(importPath string) bool {
-		return within(importPath, c.from)
-	})
-}
-
-// compare returns the errors that the migration brings to pkg, and those it has already.
-func (c *checker) compare(ctx context.Context, pkg *packages.Package) (brought, existing []types.Error) {
-	after := c.check(ctx, pkg, true).errors
-	if len(after) == 0 {
-		return nil, nil
-	}
-	existing = c.check(ctx, pkg, false).errors
-	known := map[token.Position]bool{}
-	for _, e := range existing {
-		known[c.fset.PositionFor(e.Pos, false)] = true
-	}
-	for _, e := range after {
-		if !known[c.fset.PositionFor(e.Pos, false)] {
-			brought = append(brought, e)
-		}
-	}
-	return brought, existing
-}
-
-func (c *checker) check(ctx context.Context, pkg *packages.Package, after bool) *checked {
-	sdk, inSDK := c.moves(pkg.PkgPath)
-	own := inMainModule(pkg)
-	after = after && (inSDK || own && !slices.ContainsFunc(pkg.GoFiles, func(name string) bool { return c.fixed[name] }))
-	if result := c.results[variant{pkg, after}]; result != nil {
-		return result
-	}
-	result := &checked{types: types.NewPackage(pkg.PkgPath, pkg.Name)}
-	if after && inSDK {
-		result.types = types.NewPackage(c.destination(sdk), pkg.Name)
-	}
-	c.results[variant{pkg, after}] = result
-
-	// Imports go first, so that only one package's syntax is in memory at a time.
-	imports := importer{"unsafe": types.Unsafe}
-	for importPath, imported := range pkg.Imports {
-		if !c.wanted[imported] || len(imported.GoFiles) == 0 || importPath == "unsafe" {
-			continue
-		}
-		imports[importPath] = c.check(ctx, imported, after).types
-		if after && inSDK && !c.reverse && importPath == pulumiPackage {
-			imports[importPath] = c.withLazyAnyOutput(imports[importPath])
-		}
-	}
-	var files []*ast.File
-	for _, name := range pkg.GoFiles {
-		if ctx.Err() != nil {
-			return result
-		}
-		// What does not parse in a dependency surfaces as a missing name, if the module uses it.
-		if file, _ := parser.ParseFile(c.fset, name, nil, parser.SkipObjectResolution); file != nil {
-			files = append(files, file)
-		}
-	}
-	config := &types.Config{
-		Importer: imports, IgnoreFuncBodies: !own, FakeImportC: true,
-		Error: func(err error) {
-			// Invalid types come from packages that were not read; a tab starts an error's further lines.
-			var e types.Error
-			if own && errors.As(err, &e) && !strings.Contains(e.Msg, "invalid type") && !strings.HasPrefix(e.Msg, "\t") {
-				result.errors = append(result.errors, e)
+	roots, err := load(ctx, draft, packages.Config{
+		Mode:  packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedTypes,
+		Tests: true,
+		ParseFile: func(fset *token.FileSet, name string, text []byte) (*ast.File, error) {
+			file, err := parser.ParseFile(fset, name, text, parser.SkipObjectResolution)
+			if file != nil && own[name] == nil {
+				dropFunctionBodies(file)
 			}
+			return file, err
 		},
+	}, "./...")
+	if err != nil {
+		return nil, nil, err
 	}
-	_ = types.NewChecker(config, c.fset, result.types, nil).Files(files) // config.Error has seen every error
-	return result
+	for pkg := range packages.Postorder(roots) {
+		// A package that is missing would cause errors in code that is right.
+		if i := slices.IndexFunc(pkg.Errors, func(e packages.Error) bool { return e.Kind == packages.ListError }); i >= 0 {
+			return nil, nil, errors.New(pkg.Errors[i].Msg)
+		}
+	}
+	resolved, err := gomod.Parse(m.goMod.path, draft.Mod)
+	return roots, resolved, err
 }
 
-// An importer holds the packages that were read, by import path.
-type importer map[string]*types.Package
-
-func (i importer) Import(importPath string) (*types.Package, error) {
-	if pkg := i[importPath]; pkg != nil {
-		return pkg, nil
+// dropFunctionBodies saves most of the time and memory that a dependency takes to check.
+func dropFunctionBodies(file *ast.File) {
+	for _, decl := range file.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok {
+			function.Body = nil
+		}
 	}
-	return nil, fmt.Errorf("%s was not loaded", importPath)
+}
+
+// load loads packages as they are in a draft. The go command may update the draft's go.mod, and nothing else.
+func load(ctx context.Context, draft *gomod.Draft, config packages.Config, pattern string) (pkgs []*packages.Package, err error) {
+	config.Context, config.Dir, config.Overlay = ctx, draft.Dir, draft.Overlay
+	config.Env = append(draft.Env(), "GOPACKAGESDRIVER=off")
+	err = draft.WithModFile(func(modFile string) error {
+		config.BuildFlags = append([]string{"-mod=mod", "-modfile=" + modFile}, config.BuildFlags...)
+		pkgs, err = packages.Load(&config, pattern)
+		return err
+	})
+	return pkgs, err
+}
+
+// explain adds advice to the type errors that a migration is known to cause.
+func (p *Plan) explain(message string) string {
+	message = "This line does not compile: " + message + "."
+	switch {
+	case !p.reverse && strings.Contains(message, "AnyOutput"):
+		return message + " lazyk8s returns its own kubernetes.AnyOutput. Wrap the value in pulumi.Any(x) to get a pulumi.AnyOutput."
+	case strings.Contains(message, p.from):
+		return message + " The other package still uses the types of " + p.from + ". Import that SDK under a second name for this value."
+	}
+	return message
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimRight(line, ".:;")
 }

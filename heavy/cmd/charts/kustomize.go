@@ -1,0 +1,56 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+)
+
+type kustomizationRequest struct {
+	Directory string
+	// Legacy sorts the objects by kind, and allows only files below the directory.
+	Legacy bool
+	// Plugins turns on Kustomize's plugins and its helmCharts field, which runs the helm command.
+	Plugins bool
+}
+
+func (k kustomizationRequest) build() ([]object, error) {
+	options := krusty.MakeDefaultOptions()
+	if k.Legacy {
+		options.Reorder = krusty.ReorderOptionLegacy
+	} else {
+		options.Reorder, options.LoadRestrictions = krusty.ReorderOptionNone, types.LoadRestrictionsNone
+	}
+	if k.Plugins {
+		options.PluginConfig = types.EnabledPluginConfig(types.BploUseStaticallyLinked)
+		options.PluginConfig.HelmConfig.Command = "helm"
+	}
+	resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), k.Directory)
+	if err != nil {
+		return nil, err
+	}
+	text, err := resources.AsYaml()
+	if err != nil {
+		return nil, err
+	}
+	return decode(string(text), k.file())
+}
+
+// file returns the path of the kustomization file, or the URL of a remote directory.
+func (k kustomizationRequest) file() string {
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
+		if path := filepath.Join(k.Directory, name); exists(path) {
+			return path
+		}
+	}
+	return withoutCredentials(k.Directory)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -38,11 +38,7 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 	var err error
 	chart.Resources, chart.childList, err = children.Render(ctx, chart, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
 		func(resolved any) (children.Rendering, error) {
-			r, err := resolved.(chartArgs).rendering(name)
-			if err == nil {
-				r.Secrets, err = children.SecretsIn(ctx.Context(), args.Values)
-			}
-			return r, err
+			return resolved.(chartArgs).renderingWithSecrets(ctx, name, args.Values)
 		})
 	if err != nil {
 		return nil, err
@@ -54,6 +50,23 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 		return resources
 	}).(pulumi.ResourceArrayOutput)
 	return chart, nil
+}
+
+// renderingWithSecrets is given the values as inputs too, since only those say which of them are secret.
+func (a chartArgs) renderingWithSecrets(ctx *pulumi.Context, name string, values pulumi.MapInput) (children.Rendering, error) {
+	r, err := a.rendering(name)
+	if err != nil {
+		return r, err
+	}
+	var decoys any
+	if r.Secrets, decoys, err = children.SecretsIn(ctx.Context(), values); err != nil || r.Secrets.IsEmpty() {
+		return r, err
+	}
+	a.Values, _ = decoys.(map[string]any)
+	if decoy, err := a.rendering(name); err == nil {
+		r.DecoyArgs = pulumi.Map{"jsonOpts": decoy.Args["jsonOpts"], "decoy": pulumi.Bool(true)}
+	}
+	return r, nil
 }
 
 func (a chartArgs) rendering(name string) (children.Rendering, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
@@ -23,7 +24,7 @@ type Settings struct {
 	Prefix  string
 	Options []pulumi.ResourceOption
 	// Secrets are those that the objects were made from.
-	Secrets Secrets
+	Secrets conceal.Secrets
 }
 
 // A Set holds registered children, in the order of their objects and by the official SDK's key.
@@ -109,14 +110,14 @@ func (c child) resourceName(prefix string) string {
 	return name
 }
 
-func (c child) register(ctx *pulumi.Context, name string, secrets Secrets) (pulumi.Resource, error) {
+func (c child) register(ctx *pulumi.Context, name string, secrets conceal.Secrets) (pulumi.Resource, error) {
 	token := untyped.Token(c.APIVersion, c.Kind)
 	resource, err := untyped.Empty(token, new(kubernetes.GenericResource))
 	if err != nil {
 		return nil, err
 	}
 	options := impl.AppendOptions(c.options, untyped.Aliases(token), untyped.MarkSecrets(token, c.Fields))
-	secrets.conceal(c.Fields)
+	secrets.Mark(c.Fields, toSecret)
 	return resource, ctx.RegisterResource(token, name, kubernetes.UntypedArgs(c.Fields), resource, options...)
 }
 

@@ -1,16 +1,21 @@
 package children
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
 )
 
 // A Rendering asks one of the plugin's functions for a component's objects.
 type Rendering struct {
 	Function string
 	Args     pulumi.Map
+	// DecoyArgs are Args with a decoy in place of each secret, if there are secrets.
+	DecoyArgs pulumi.Map
 	Settings
 }
 
@@ -47,12 +52,16 @@ func (r Rendering) register(ctx *pulumi.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var reply struct {
+	var reply, decoy struct {
 		Result []map[string]any `pulumi:"result"`
+		// Only the simulated provider of render and kubetest sets this. The plugin would download the chart again.
+		Repeatable bool `pulumi:"repeatable"`
 	}
 	// Invoke would drop a reply that it cannot read, and with it every object.
 	secret, err := ctx.InvokePackageRaw(r.Function, r.Args, &reply, "", options...)
 	switch {
+	case err != nil && !r.Secrets.IsEmpty():
+		return nil, errors.New(r.Secrets.Redact(err.Error()))
 	case err != nil:
 		return nil, err
 	case reply.Result == nil && ctx.DryRun():
@@ -66,7 +75,12 @@ func (r Rendering) register(ctx *pulumi.Context) (any, error) {
 		return nil, err
 	}
 	if secret {
-		r.Secrets = everything
+		r.Secrets = conceal.Everything()
+	} else if reply.Repeatable && r.DecoyArgs != nil {
+		// If the chart refuses the decoys, the provider has warned of it, and the secrets are found by their text.
+		if _, err := ctx.InvokePackageRaw(r.Function, r.DecoyArgs, &decoy, "", options...); err == nil {
+			r.Secrets.Compare(reply.Result, decoy.Result)
+		}
 	}
 	set, err := Register(ctx, objects, r.Settings)
 	return &set, err

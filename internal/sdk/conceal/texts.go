@@ -1,0 +1,160 @@
+package conceal
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// A piece of a secret with fewer characters than this turns up in unrelated text by chance.
+	minPiece = 4
+	// A piece of base64 needs this many characters before its case can be ignored as well.
+	minCaselessPiece = 8
+)
+
+// texts holds the texts by which secrets show in a field. All but encoded are in lower case.
+type texts struct {
+	// anywhere holds each whole secret, however short, and its longer pieces.
+	anywhere []string
+	// encoded holds short pieces of base64, which count only in their own case.
+	encoded []string
+	// words holds the short lines of longer secrets, which count only where they stand alone.
+	words []string
+	// tiny holds the secrets that leave too little trace in base64, which has to be decoded to find them.
+	tiny []string
+}
+
+// Add notes each string and number in a JSON value as a secret.
+func (s *Secrets) Add(tree any) {
+	switch tree := tree.(type) {
+	case map[string]any:
+		for _, value := range tree {
+			s.Add(value)
+		}
+	case []any:
+		for _, value := range tree {
+			s.Add(value)
+		}
+	case float64:
+		// Helm prints a large number with an exponent unless told otherwise.
+		s.Add([]any{strconv.FormatFloat(tree, 'f', -1, 64), strconv.FormatFloat(tree, 'g', -1, 64)})
+	case string:
+		// A template may indent a text, so each line counts by itself.
+		lines := strings.Split(tree, "\n")
+		hasLongLine := slices.ContainsFunc(lines, isLong)
+		for _, line := range lines {
+			switch line = strings.TrimSpace(line); {
+			case line == "":
+			case isLong(line) || !hasLongLine:
+				s.addWhole(line)
+			default:
+				s.words = append(s.words, strings.ToLower(line), strings.ToLower(base64.StdEncoding.EncodeToString([]byte(line))))
+			}
+		}
+	}
+}
+
+func isLong(line string) bool {
+	return len(slices.DeleteFunc([]rune(line), func(r rune) bool { return !isWordPart(r) })) >= minPiece
+}
+
+func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func (t *texts) addWhole(text string) {
+	asJSON, _ := json.Marshal(text) // A string always has a JSON form.
+	quoted := strconv.Quote(text)
+	forms := []string{
+		text, quoted[1 : len(quoted)-1], string(asJSON[1 : len(asJSON)-1]), strings.ReplaceAll(text, "'", "''"),
+		url.QueryEscape(text), base64.StdEncoding.EncodeToString([]byte(text)),
+	}
+	// Inside longer base64 a text starts at one of three offsets, and shares its end characters with its neighbours.
+	for shift := range 3 {
+		encoded := base64.RawStdEncoding.EncodeToString([]byte("xx"[:shift] + text))
+		switch piece := encoded[(shift*8+5)/6 : (shift+len(text))*8/6]; {
+		case len(piece) >= minCaselessPiece:
+			forms = append(forms, piece)
+		case len(piece) >= minPiece-1:
+			t.encoded = append(t.encoded, piece)
+		default:
+			t.tiny = append(t.tiny, strings.ToLower(text))
+		}
+	}
+	for _, form := range forms {
+		t.anywhere = append(t.anywhere, strings.ToLower(form))
+	}
+}
+
+func (t texts) showIn(text string) bool {
+	lower := strings.ToLower(text)
+	return containsAny(lower, t.anywhere) || containsAny(text, t.encoded) ||
+		slices.ContainsFunc(t.words, func(word string) bool { return standsAlone(word, lower) }) ||
+		len(t.tiny) > 0 && containsAny(strings.ToLower(decodedParts(text)), t.tiny)
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// standsAlone reports whether a word is in a text with no letter or digit next to it.
+// Mere punctuation, such as the brace on a line of JSON, has to be the whole text.
+func standsAlone(word, text string) bool {
+	if !strings.ContainsFunc(word, isWordPart) {
+		return strings.TrimSpace(text) == word
+	}
+	for i := range text {
+		if strings.HasPrefix(text[i:], word) && isBounded(text, i, i+len(word)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isBounded(text string, start, end int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:start])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	return !isWordPart(before) && !isWordPart(after)
+}
+
+// decodedParts returns the text of each part that is base64 for readable text.
+func decodedParts(text string) string {
+	var all []byte
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordPart(r) && r != '+' && r != '/' }) {
+		decoded, err := base64.RawStdEncoding.Strict().DecodeString(part)
+		unreadable := func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) && !unicode.IsSpace(r) }
+		if err == nil && !strings.ContainsFunc(string(decoded), unreadable) {
+			all = append(append(all, decoded...), 0)
+		}
+	}
+	return string(all)
+}
+
+// Redact returns a message, such as an error of Helm's, with "[secret]" wherever it quotes a secret.
+func (s Secrets) Redact(message string) string {
+	hidden := make([]bool, len(message))
+	for _, form := range slices.Concat(s.anywhere, s.encoded, s.words) {
+		for start := 0; form != "" && start+len(form) <= len(message); start++ {
+			end := start + len(form)
+			// A short secret such as "1" must not blot out every word that has it.
+			if strings.EqualFold(message[start:end], form) && (len(form) >= minPiece || isBounded(message, start, end)) {
+				for i := start; i < end; i++ {
+					hidden[i] = true
+				}
+			}
+		}
+	}
+	var redacted strings.Builder
+	for i := range len(message) {
+		if !hidden[i] {
+			redacted.WriteByte(message[i])
+		} else if i == 0 || !hidden[i-1] {
+			redacted.WriteString("[secret]")
+		}
+	}
+	return redacted.String()
+}

@@ -29,7 +29,7 @@ type chartRequest struct {
 	DependencyUpdate bool
 
 	ReleaseName, Namespace string
-	ValueFiles             []asset
+	ValueFiles             []valueFile
 	// Values take precedence over ValueFiles.
 	Values map[string]any
 	// SkipSchema does not check the values against values.schema.json.
@@ -49,7 +49,7 @@ func (r chartRequest) expand(cache downloads, res *response) error {
 	if err != nil {
 		return err
 	}
-	values, err := r.values(helm.getters())
+	values, err := r.values()
 	if err != nil {
 		return err
 	}

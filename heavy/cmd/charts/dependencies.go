@@ -102,16 +102,12 @@ func (c *client) fetchDependencies(parent *chart.Chart, dir string, update bool)
 }
 
 func (c *client) runManager(dir string, update, needsIndex bool) error {
-	options, err := c.pathOptions()
-	if err != nil {
-		return err
-	}
-	registryClient, err := c.registryClient(options)
+	registryClient, err := c.registryClient()
 	if err != nil {
 		return err
 	}
 	manager := downloader.Manager{
-		Out: io.Discard, ChartPath: dir, Keyring: options.Keyring, SkipUpdate: !needsIndex,
+		Out: io.Discard, ChartPath: dir, SkipUpdate: !needsIndex,
 		Getters: c.getters(), RegistryClient: registryClient,
 		RepositoryConfig: c.settings.RepositoryConfig, RepositoryCache: c.settings.RepositoryCache,
 	}

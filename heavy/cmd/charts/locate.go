@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"helm.sh/helm/v3/pkg/getter"
 	"helm.sh/helm/v3/pkg/registry"
 	"helm.sh/helm/v3/pkg/repo"
+	"k8s.io/client-go/transport"
 )
 
 // An origin says where a chart comes from.
@@ -26,12 +28,13 @@ type origin struct {
 	Local         bool
 	Repo, Version string
 
-	Username, Password        string
-	CAFile, CertFile, KeyFile asset
-	PlainHTTP                 bool
+	Username, Password string
+	// CA, Cert and Key are in PEM form.
+	CA, Cert, Key []byte
+	PlainHTTP     bool
 
 	Verify  bool
-	Keyring asset
+	Keyring []byte
 
 	// These move Helm's own files, which are otherwise where the helm command keeps them.
 	RegistryConfig, RepositoryConfig, RepositoryCache, Plugins string
@@ -137,7 +140,7 @@ func (c *client) pull(dir string) error {
 	if err != nil {
 		return err
 	}
-	registryClient, err := c.registryClient(options)
+	registryClient, err := c.registryClient()
 	if err != nil {
 		return err
 	}
@@ -152,51 +155,51 @@ func (c *client) pathOptions() (action.ChartPathOptions, error) {
 		RepoURL: c.Repo, Version: c.Version, Username: c.Username, Password: c.Password, PlainHTTP: c.PlainHTTP, Verify: c.Verify,
 	}
 	var errs [4]error
-	o.CaFile, errs[0] = c.file(c.CAFile)
-	o.CertFile, errs[1] = c.file(c.CertFile)
-	o.KeyFile, errs[2] = c.file(c.KeyFile)
+	o.CaFile, errs[0] = c.file(c.CA)
+	o.CertFile, errs[1] = c.file(c.Cert)
+	o.KeyFile, errs[2] = c.file(c.Key)
 	o.Keyring, errs[3] = c.keyring()
 	return o, errors.Join(errs[:]...)
 }
 
-func (c *client) registryClient(o action.ChartPathOptions) (*registry.Client, error) {
-	if o.CaFile != "" || o.CertFile != "" && o.KeyFile != "" {
-		return registry.NewRegistryClientWithTLS(io.Discard, o.CertFile, o.KeyFile, o.CaFile, false, c.settings.RegistryConfig, false)
-	}
+func (c *client) registryClient() (*registry.Client, error) {
 	options := []registry.ClientOption{
 		registry.ClientOptCredentialsFile(c.settings.RegistryConfig), registry.ClientOptWriter(io.Discard), registry.ClientOptEnableCache(true),
 	}
 	if registry.IsOCI(c.Chart) { // the password is for the chart's own registry, not for those of its dependencies
-		options = append(options, registry.ClientOptBasicAuth(o.Username, o.Password))
+		options = append(options, registry.ClientOptBasicAuth(c.Username, c.Password))
 	}
-	if o.PlainHTTP {
+	if c.PlainHTTP {
 		options = append(options, registry.ClientOptPlainHTTP())
+	}
+	if c.CA != nil || c.Cert != nil {
+		secure, err := transport.New(&transport.Config{TLS: transport.TLSConfig{CAData: c.CA, CertData: c.Cert, KeyData: c.Key}})
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, registry.ClientOptHTTPClient(&http.Client{Transport: secure}))
 	}
 	return registry.NewClient(options...)
 }
 
 func (c *client) keyring() (string, error) {
-	if c.Keyring != (asset{}) {
+	if c.Keyring != nil {
 		return c.file(c.Keyring)
 	}
 	home, _ := os.UserHomeDir() // without one, Helm reports the missing keyring if it needs it
 	return filepath.Join(cmp.Or(os.Getenv("GNUPGHOME"), filepath.Join(home, ".gnupg")), "pubring.gpg"), nil
 }
 
-// file returns the path of a file with the asset's content, or "" if the asset is not set.
-func (c *client) file(a asset) (string, error) {
-	if a.Text == "" && a.URI == "" {
-		return a.Path, nil
-	}
-	content, err := a.read(c.getters())
-	if err != nil {
-		return "", err
+// file returns the path of a temporary file with the given content, or "" if there is none.
+func (c *client) file(content []byte) (string, error) {
+	if content == nil {
+		return "", nil
 	}
 	dir, err := c.temporaryDir()
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, "asset")
+	path := filepath.Join(dir, "file")
 	return path, os.WriteFile(path, content, 0o600)
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
@@ -18,11 +18,12 @@ const updateVariable = "KUBETEST_UPDATE"
 // An unknown value fails the test.
 func (s *Stack) YAML() string {
 	s.t.Helper()
-	objects := make([]monitor.Object, len(s.Objects))
+	s.findDerivedUnknowns()
+	objects := make([]provider.Object, len(s.Objects))
 	for i, o := range s.Objects {
 		objects[i] = o.source
 	}
-	documents, err := render.Printer{Stack: new(render.Stack), Advice: advice}.Print(objects)
+	documents, err := render.Printer{Advice: advice}.Print(objects)
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -5,7 +5,8 @@ import (
 	"testing"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
-	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
 // An Object is a Kubernetes object as the provider would send it to the cluster.
@@ -19,7 +20,8 @@ type Object struct {
 	Resource *Resource
 
 	t      testing.TB
-	source monitor.Object
+	stack  *Stack
+	source provider.Object
 }
 
 // String names the object, and shows no secret.
@@ -38,36 +40,38 @@ func (o *Object) Decode(into any) {
 // has keys and indexes: "spec", "containers", "0", "image". A missing one fails the test.
 func (o *Object) IsSecret(path ...string) bool {
 	o.t.Helper()
-	return monitor.Contains[monitor.Secret](o.at(path))
+	return value.Contains[value.Secret](o.at(path))
 }
 
 // IsUnknown reports whether the value at a path is one that only a cluster or cloud could give.
 func (o *Object) IsUnknown(path ...string) bool {
 	o.t.Helper()
-	return monitor.IsUnknown(monitor.Reveal(o.at(path)))
+	o.stack.findDerivedUnknowns()
+	return value.IsUnknown(o.at(path))
 }
 
 func (o *Object) at(path []string) any {
 	o.t.Helper()
-	var value any = o.source.Fields
+	var v any = o.source.Fields
 	for i, step := range path {
-		if monitor.Reveal(value) == (monitor.Unknown{}) {
+		if value.IsUnknown(v) {
 			break
 		}
-		fields, _ := monitor.Fields(value)
-		items, _ := monitor.Items(value)
-		value = fields[step]
+		fields, _ := value.Fields(v)
+		items, _ := value.Items(v)
+		var found bool
+		v, found = fields[step]
 		if index, err := strconv.Atoi(step); err == nil && 0 <= index && index < len(items) {
-			value = items[index]
+			v, found = items[index], true
 		}
-		if value == nil {
+		if !found {
 			o.t.Fatalf("%s has nothing at %q", o, path[:i+1])
 		}
 	}
-	return value
+	return v
 }
 
 func plainFields(fields map[string]any) map[string]any {
-	plain, _ := monitor.Plain(fields).(map[string]any)
+	plain, _ := value.Plain(fields).(map[string]any)
 	return plain
 }

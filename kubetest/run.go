@@ -7,14 +7,14 @@ package kubetest
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 )
 
 // Options describe the world that a program runs in. The zero value is an empty one.
@@ -41,7 +41,7 @@ type Options struct {
 // A Key is a resource's type token and name.
 type Key struct{ Type, Name string }
 
-const advice = "supply it in kubetest.Options"
+const advice = "Supply it in kubetest.Options."
 
 // Run runs a program, and fails the test if the program fails.
 func Run(t testing.TB, program pulumi.RunFunc, options Options) *Stack {
@@ -55,79 +55,73 @@ func Run(t testing.TB, program pulumi.RunFunc, options Options) *Stack {
 
 // Try is [Run] for a program that may fail: it returns the error, and then no stack.
 func Try(t testing.TB, program pulumi.RunFunc, options Options) (*Stack, error) {
-	supplied, err := options.supplied()
+	stack := &Stack{t: t}
+	opts, secretKeys, err := options.simulation()
 	if err != nil {
 		return nil, err
 	}
-	info := options.runInfo()
-	stack := &Stack{t: t}
-	m, err := monitor.Start(monitor.Options{
-		Project: info.Project, Stack: info.Stack, Namespace: info.Config["kubernetes:namespace"],
-		Supplied: supplied, Advice: advice,
-		Log: func(level, message string) {
-			if level != "info" {
-				stack.Warnings = append(stack.Warnings, message)
+	opts.Log = func(level, message string) {
+		if level != "info" {
+			stack.Warnings = append(stack.Warnings, message)
+		}
+	}
+	result, err := sim.Run(opts, func(session sim.Session) error {
+		return pulumi.RunErr(catchMissingConfig(program), func(info *pulumi.RunInfo) {
+			*info = pulumi.RunInfo{
+				Organization: opts.Organization, Project: opts.Project, Stack: opts.Stack, DryRun: true,
+				Config: session.Config, ConfigSecretKeys: secretKeys, MonitorAddr: session.Addr, EngineAddr: session.Addr,
 			}
-		},
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	info.MonitorAddr, info.EngineAddr = m.Addr(), m.Addr()
-	stopped := false
-	defer func() {
-		if !stopped { // The program called t.Fatal, or panicked.
-			_, _ = m.Stop()
-		}
-	}()
-	runErr := pulumi.RunErr(program, func(i *pulumi.RunInfo) { *i = info })
-	result, err := m.Stop()
-	stopped = true
-	// The monitor's refusal is the cause of whatever the program reports.
-	if err := cmp.Or(err, runErr); err != nil {
+	if err := sim.CheckOwners(result.Objects); err != nil {
 		return nil, err
 	}
 	stack.fill(result)
 	return stack, nil
 }
 
-func (o Options) runInfo() pulumi.RunInfo {
-	info := pulumi.RunInfo{
+// catchMissingConfig turns the panic of Pulumi's config.Require functions into an error.
+// Any other panic is a fault in the program, and goes on with its stack trace.
+func catchMissingConfig(program pulumi.RunFunc) pulumi.RunFunc {
+	return func(ctx *pulumi.Context) (err error) {
+		defer func() {
+			cause := recover()
+			if key, missing := sim.MissingConfig(fmt.Sprint(cause)); missing {
+				err = fmt.Errorf("the configuration value %s is required but not set; add it to Options.Config or Options.Secrets", key)
+			} else if cause != nil {
+				panic(cause)
+			}
+		}()
+		return program(ctx)
+	}
+}
+
+func (o Options) simulation() (opts sim.Options, secretKeys []string, err error) {
+	opts = sim.Options{
 		Organization: "organization", Project: cmp.Or(o.Project, "project"), Stack: cmp.Or(o.Stack, "test"),
-		DryRun: true, Config: map[string]string{},
+		Config: map[string]string{}, StandIns: provider.TextStandIns, Advice: advice,
 	}
 	qualify := func(key string) string {
 		if strings.Contains(key, ":") {
 			return key
 		}
-		return info.Project + ":" + key
+		return opts.Project + ":" + key
 	}
 	for key, value := range o.Config {
-		info.Config[qualify(key)] = value
+		opts.Config[qualify(key)] = value
 	}
 	for key, value := range o.Secrets {
-		info.Config[qualify(key)] = value
-		info.ConfigSecretKeys = append(info.ConfigSecretKeys, qualify(key))
+		opts.Config[qualify(key)] = value
+		secretKeys = append(secretKeys, qualify(key))
 	}
-	return info
-}
 
-func (o Options) supplied() (monitor.Supplied, error) {
-	supplied := monitor.Supplied{
-		Charts: o.Charts, Kustomizations: o.Kustomizations, Outputs: map[monitor.Key]map[string]any{},
-		Functions: map[string]func(map[string]any) (map[string]any, error){},
+	opts.Provider.Charts = provider.Charts{SuppliedCharts: o.Charts, SuppliedKustomizations: o.Kustomizations}
+	if opts.Provider.Cluster, err = provider.ReadCluster("Options.Cluster", []byte(o.Cluster)); err != nil {
+		return opts, nil, err
 	}
-	for key, outputs := range o.Outputs {
-		supplied.Outputs[monitor.Key(key)] = outputs
-	}
-	for token, function := range o.Functions {
-		supplied.Functions[token] = func(args map[string]any) (map[string]any, error) { return function(plainFields(args)) }
-	}
-	objects, err := manifest.Decode("Options.Cluster", []byte(o.Cluster), manifest.Options{})
-	objects, flattenErr := manifest.Flatten(objects, nil)
-	_, identifyErr := manifest.Identify(objects)
-	for _, object := range objects {
-		supplied.Cluster = append(supplied.Cluster, object.Fields)
-	}
-	return supplied, errors.Join(err, flattenErr, identifyErr)
+	opts.Answers, err = newAnswers(o)
+	return opts, secretKeys, err
 }

@@ -4,10 +4,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
-	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
@@ -23,7 +25,8 @@ type Stack struct {
 	// Warnings holds the warnings and errors that the program logged.
 	Warnings []string
 
-	t testing.TB
+	t           testing.TB
+	findDerived func() error
 }
 
 // A Resource is one registration, or one Get.
@@ -35,39 +38,52 @@ type Resource struct {
 	Dependencies []*Resource
 	// Inputs have secrets in clear and unknown values nil.
 	Inputs map[string]any
+
+	result *engine.Result
+	source *engine.Resource
 }
 
-// DependsOn reports whether r must wait for other, directly or through other resources.
+// DependsOn reports whether Pulumi finishes other before it starts r. That includes waits through other
+// resources, through r's parent and provider, and through a component, which is finished when its children are.
 func (r *Resource) DependsOn(other *Resource) bool {
-	seen := map[*Resource]bool{}
-	for queue := slices.Clone(r.Dependencies); len(queue) > 0; queue = queue[1:] {
-		if next := queue[0]; !seen[next] {
-			seen[next], queue = true, append(queue, next.Dependencies...)
-		}
-	}
-	return seen[other]
+	return r.result != nil && other != nil && other.result == r.result && r.result.WaitsFor(r.source, other.source)
 }
 
-func (s *Stack) fill(result *monitor.Result) {
+func (s *Stack) fill(result *sim.Result) {
 	s.Exports = plainFields(result.Exports)
-	own := map[*monitor.Resource]*Resource{}
+	own := map[*engine.Resource]*Resource{}
 	for _, r := range result.Resources {
-		own[r] = &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: plainFields(r.Inputs)}
+		own[r] = &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: plainFields(r.Inputs), result: result.Result, source: r}
 		s.Resources = append(s.Resources, own[r])
 	}
 	for _, r := range result.Resources {
 		own[r].Parent, own[r].Provider = own[r.Parent], own[r.Provider]
 		for _, dependency := range r.Dependencies {
-			if own[dependency] != nil { // The stack itself is not among the resources.
-				own[r].Dependencies = append(own[r].Dependencies, own[dependency])
-			}
+			own[r].Dependencies = append(own[r].Dependencies, own[dependency])
 		}
 	}
 	for _, o := range result.Objects {
 		s.Objects = append(s.Objects, &Object{
 			APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Patch: o.Patch,
-			Fields: plainFields(o.Fields), Resource: own[o.Resource], t: s.t, source: o,
+			Fields: plainFields(o.Fields), Resource: own[o.Resource], t: s.t, stack: s, source: o,
 		})
+	}
+	objects := slices.Clone(s.Objects) // the test may filter or sort s.Objects
+	s.findDerived = sync.OnceValue(func() error {
+		err := result.FindDerivedUnknowns()
+		for i, o := range objects {
+			o.source = result.Objects[i]
+		}
+		return err
+	})
+}
+
+// findDerivedUnknowns may run the program again. A test's program can have side
+// effects, so that waits until the test asks a question that depends on it.
+func (s *Stack) findDerivedUnknowns() {
+	s.t.Helper()
+	if err := s.findDerived(); err != nil {
+		s.t.Fatal(err)
 	}
 }
 

@@ -2,16 +2,17 @@ package main
 
 import (
 	"errors"
-	"strings"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lazyk8s/lazyk8s/internal/tool/program"
 	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
 
 type renderFlags struct {
-	config      []string
-	stack, out  string
+	program     *program.Options
+	out         string
 	showSecrets bool
 }
 
@@ -47,16 +48,10 @@ and kustomizations; use "pulumi preview" for those.`,
 			return runRender(cmd, dir, flags)
 		},
 	}
-	cmd.Flags().StringArrayVarP(&flags.config, "config", "c", nil, "set a configuration value as `KEY=VALUE`; may be repeated")
-	cmd.Flags().StringVarP(&flags.stack, "stack", "s", "dev", "read configuration from Pulumi.`NAME`.yaml")
+	flags.program = addProgramFlags(cmd)
 	cmd.Flags().StringVar(&flags.out, "out", "", "write one file for each object into `DIR` instead of printing")
 	cmd.Flags().BoolVar(&flags.showSecrets, "show-secrets", false, "print secret values instead of [secret]")
-	// These fail only for a flag that does not exist.
-	cobra.CheckErr(errors.Join(
-		cmd.MarkFlagDirname("out"),
-		cmd.RegisterFlagCompletionFunc("config", cobra.NoFileCompletions),
-		cmd.RegisterFlagCompletionFunc("stack", cobra.NoFileCompletions),
-	))
+	cobra.CheckErr(cmd.MarkFlagDirname("out")) // fails only for a flag that does not exist
 	return cmd
 }
 
@@ -64,32 +59,32 @@ func runRender(cmd *cobra.Command, dir string, flags renderFlags) error {
 	if cmd.Flags().Changed("out") && flags.out == "" {
 		return errors.New("--out needs a folder")
 	}
-	overrides := map[string]string{}
-	for _, setting := range flags.config {
-		key, value, ok := strings.Cut(setting, "=")
-		if !ok || key == "" {
-			return errors.New("--config needs KEY=VALUE") // the setting may be a secret, so it is not quoted
-		}
-		overrides[key] = value
-	}
-	stack, err := render.LoadStack(dir, flags.stack, overrides)
+	stderr := cmd.ErrOrStderr()
+	result, err := program.Run(cmd.Context(), dir, *flags.program, stderr)
 	if err != nil {
 		return err
 	}
-	if !stack.HasProjectFile {
-		stack.Warnings = append(stack.Warnings, dir+" has no Pulumi.yaml, so the project takes the folder's name")
-	}
-	if !stack.HasFile && cmd.Flags().Changed("stack") {
-		stack.Warnings = append(stack.Warnings, stack.File+" does not exist, so the stack has no values of its own")
-	}
-
-	documents, err := render.Run(cmd.Context(), stack, flags.showSecrets, cmd.ErrOrStderr())
+	printer := render.Printer{ShowSecrets: flags.showSecrets, AllowUnknown: flags.program.AllowUnknown, Advice: program.Advice}
+	documents, err := printer.Print(result.Objects)
 	if err != nil {
 		return err
 	}
 	if flags.out != "" {
-		return render.WriteDir(cmd.Context(), flags.out, stack.Project, documents)
+		err = render.WriteDir(cmd.Context(), flags.out, result.Stack.Project, documents)
+	} else {
+		_, err = cmd.OutOrStdout().Write(render.Join(documents))
 	}
-	_, err = cmd.OutOrStdout().Write(render.Join(documents))
+	if err != nil {
+		return err
+	}
+
+	for _, warning := range render.Warnings(documents) {
+		cmd.PrintErrln("warning:", warning)
+	}
+	noun := "objects"
+	if len(documents) == 1 {
+		noun = "object"
+	}
+	_, err = fmt.Fprintln(stderr, "rendered", len(documents), noun)
 	return err
 }

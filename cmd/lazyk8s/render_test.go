@@ -63,7 +63,7 @@ func TestRenderFailsAndWritesNothing(t *testing.T) {
 		"undefined: missing":      {broken},
 		"the program's own error": {testProgram, "-c", "scenario=fail"},
 		"data.uid needs a value":  {testProgram, "-c", "scenario=live"},
-		"use `pulumi preview`":    {testProgram, "-c", "scenario=chart"},
+		`Helm chart "proxy"`:      {testProgram, "-c", "scenario=chart"},
 		"needs KEY=VALUE":         {testProgram, "-c", "scenario"},
 		"absent":                  {"absent"},
 	} {

@@ -17,7 +17,7 @@ metadata:
     component: guestbook-secret
   name: guestbook-secret
 stringData:
-  REDIS_PASSWORD: [secret]
+  REDIS_PASSWORD: '[secret]'
 ---
 apiVersion: v1
 kind: Service

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 )
 
@@ -91,7 +92,7 @@ func fileNames(documents []Document) []string {
 	uses := map[string]int{}
 	for i, d := range documents {
 		o := d.Object
-		stem := fmt.Sprintf("%d_%s_%s", stageOf(o), o.Kind, strings.ReplaceAll(o.Path(), "/", "_"))
+		stem := fmt.Sprintf("%d_%s_%s", object.StageOf(o.Fields, o.Patch), o.Kind, strings.ReplaceAll(o.Path(), "/", "_"))
 		stem = unsafeFileText.ReplaceAllString(strings.ToLower(stem), "-")
 		stems[i] = stem[:min(len(stem), maxStemLength)]
 		uses[stems[i]]++

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
 func must(t *testing.T, err error) {
@@ -21,9 +22,9 @@ func must(t *testing.T, err error) {
 func TestWriteDirRemovesOnlyItsOwnFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write := func(project string, names ...string) error {
-		var objects []monitor.Object
+		var objects []provider.Object
 		for _, name := range names {
-			objects = append(objects, object("v1", "ConfigMap", name, nil))
+			objects = append(objects, newObject("v1", "ConfigMap", name, nil))
 		}
 		return WriteDir(t.Context(), ".", project, printed(t, false, objects...))
 	}
@@ -46,9 +47,9 @@ func TestWriteDirRemovesOnlyItsOwnFiles(t *testing.T) {
 }
 
 func TestFileNamesSuitEverySystem(t *testing.T) {
-	var objects []monitor.Object
+	var objects []provider.Object
 	for _, name := range []string{"a:b", "A:B", "a-b", `../..\up`, "con", strings.Repeat("x", 300), strings.Repeat("x", 301)} {
-		objects = append(objects, object("rbac.authorization.k8s.io/v1", "ClusterRole", name, nil))
+		objects = append(objects, newObject("rbac.authorization.k8s.io/v1", "ClusterRole", name, nil))
 	}
 	seen := map[string]bool{}
 	for _, name := range fileNames(printed(t, false, objects...)) {
@@ -60,7 +61,7 @@ func TestFileNamesSuitEverySystem(t *testing.T) {
 }
 
 func TestShownSecretsMakeAFilePrivate(t *testing.T) {
-	dir, secret := t.TempDir(), object("v1", "Secret", "a", m{"data": monitor.Secret{Value: m{"key": "hunter2"}}})
+	dir, secret := t.TempDir(), newObject("v1", "Secret", "a", m{"data": value.Secret{Value: m{"key": "hunter2"}}})
 	path := filepath.Join(dir, "30_secret_a.yaml")
 	for _, show := range []bool{false, true} {
 		must(t, WriteDir(t.Context(), dir, "one", printed(t, show, secret)))

@@ -10,14 +10,18 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
 // A Document is one object as YAML.
 type Document struct {
-	Object  monitor.Object
-	YAML    []byte
-	Secrets Secrets
+	Object      provider.Object
+	YAML        []byte
+	Secrets     Secrets
+	HasUnknowns bool
 }
 
 // Secrets says what became of a document's secret values.
@@ -32,17 +36,18 @@ const (
 
 // A Printer makes documents of objects.
 type Printer struct {
-	Stack       *Stack
 	ShowSecrets bool
-	// Advice ends the error for a value that only a cluster or cloud could give.
+	// AllowUnknown prints [unknown] for a value that only a cluster or cloud could give, which is otherwise an error.
+	AllowUnknown bool
+	// Advice is the sentence that ends that error.
 	Advice string
 }
 
-// Print returns the objects as documents, in the order to apply them.
+// Print returns the objects as documents, provider by provider, and in the order to apply them.
 // Its error names every field that cannot be printed.
-func (p Printer) Print(objects []monitor.Object) ([]Document, error) {
+func (p Printer) Print(objects []provider.Object) ([]Document, error) {
 	objects = sorted(objects)
-	errs := duplicates(objects)
+	errs := []error{sim.CheckOwners(objects)}
 	documents := make([]Document, len(objects))
 	for i, o := range objects {
 		var err error
@@ -55,13 +60,25 @@ func (p Printer) Print(objects []monitor.Object) ([]Document, error) {
 	return documents, nil
 }
 
+// sorted returns the objects in an order that depends only on what they are.
+func sorted(objects []provider.Object) []provider.Object {
+	return slices.SortedStableFunc(slices.Values(objects), func(a, b provider.Object) int {
+		return cmp.Or(
+			cmp.Compare(a.Provider, b.Provider),
+			cmp.Compare(object.StageOf(a.Fields, a.Patch), object.StageOf(b.Fields, b.Patch)),
+			object.Compare(a.ID, b.ID),
+			cmp.Compare(a.Resource.URN, b.Resource.URN),
+		)
+	})
+}
+
 // document comments a patch out.
-func (p Printer) document(o monitor.Object) (Document, error) {
+func (p Printer) document(o provider.Object) (Document, error) {
 	b := builder{Printer: p, object: o}
 	root := &yaml.Node{Kind: yaml.MappingNode}
 	for _, key := range topLevelOrder(o.Fields) {
 		field := o.Fields[key]
-		if fields, ok := monitor.Fields(field); ok && o.HoldsSecretData(key) {
+		if fields, ok := value.Fields(field); ok && o.HoldsSecretData(key) {
 			field = fields // a Secret's keys are shown
 		}
 		root.Content = append(root.Content, stringNode(key), b.node(field, fieldPath("", key), false))
@@ -82,7 +99,7 @@ func (p Printer) document(o monitor.Object) (Document, error) {
 	if err := errors.Join(encoder.Encode(root), encoder.Close()); err != nil {
 		return Document{}, fmt.Errorf("%s: %w", o, err)
 	}
-	d := Document{Object: o, YAML: text.Bytes(), Secrets: b.secrets}
+	d := Document{Object: o, YAML: text.Bytes(), Secrets: b.secrets, HasUnknowns: b.unknowns}
 	if o.Patch {
 		d.YAML = []byte("# A patch to an object that this program does not own:\n")
 		for line := range bytes.Lines(text.Bytes()) {
@@ -92,13 +109,17 @@ func (p Printer) document(o monitor.Object) (Document, error) {
 	return d, nil
 }
 
-// Join returns the documents as one YAML stream.
+// Join returns the documents as one YAML stream. If they belong to several providers, a comment above each names its own.
 func Join(documents []Document) []byte {
 	var stream []byte
+	several := hasSeveralProviders(documents)
 	for i, d := range documents {
 		// A patch gets no separator, which would make an empty document of it.
 		if i > 0 && !d.Object.Patch {
 			stream = append(stream, "---\n"...)
+		}
+		if several {
+			stream = fmt.Appendf(stream, "# Provider: %q\n", d.Object.Provider)
 		}
 		stream = append(stream, d.YAML...)
 	}

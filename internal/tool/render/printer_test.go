@@ -8,22 +8,26 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
+
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/sim/monitor"
+	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
 type m = map[string]any
 
-func object(apiVersion, kind, name string, more m) monitor.Object {
+func newObject(apiVersion, kind, name string, more m) provider.Object {
 	fields := m{"apiVersion": apiVersion, "kind": kind, "metadata": m{"name": name}}
 	maps.Copy(fields, more)
-	resource := &monitor.Resource{URN: "urn:" + kind + "::" + name, Name: name}
-	return monitor.Object{APIVersion: apiVersion, Kind: kind, Name: name, Fields: fields, Resource: resource}
+	resource := &engine.Resource{URN: "urn:" + kind + "::" + name, Name: name}
+	return provider.Object{Resource: resource}.WithFields(fields)
 }
 
-func printed(t *testing.T, showSecrets bool, objects ...monitor.Object) []Document {
+func printed(t *testing.T, showSecrets bool, objects ...provider.Object) []Document {
 	t.Helper()
-	documents, err := Printer{Stack: new(Stack), ShowSecrets: showSecrets}.Print(objects)
+	documents, err := Printer{ShowSecrets: showSecrets}.Print(objects)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +50,7 @@ func TestTextStaysText(t *testing.T) {
 			return s
 		}
 		number := float64(r.Int64N(1<<53)) / math.Pow10(r.IntN(20))
-		o := object("v1", "ConfigMap", "a", m{"data": m{text(): text()}, "items": []any{text(), number, -number, nil, []any{}, m{}}})
+		o := newObject("v1", "ConfigMap", "a", m{"data": m{text(): text()}, "items": []any{text(), number, -number, nil, []any{}, m{}}})
 		yaml := Join(printed(t, false, o))
 		read, err := manifest.Decode("printed", yaml, manifest.Options{})
 		if err != nil || len(read) != 1 || !reflect.DeepEqual(read[0].Fields, o.Fields) {
@@ -56,22 +60,22 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestOrderIsOneThatApplies(t *testing.T) {
-	patch := object("v1", "Namespace", "default", nil)
+	patch := newObject("v1", "Namespace", "default", nil)
 	patch.Patch = true
-	want := []monitor.Object{
-		object("v1", "Namespace", "shop", nil),
-		object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "services.example.com", nil),
-		object("v1", "ServiceAccount", "web", nil),
-		object("v1", "Secret", "token", m{"type": "kubernetes.io/service-account-token"}),
-		object("v1", "Service", "a", nil),
-		object("v1", "Service", "b", nil),
-		object("apps/v1", "Deployment", "web", nil),
-		object("example.com/v1", "Service", "custom", nil),
-		object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "check", nil),
+	want := []provider.Object{
+		newObject("v1", "Namespace", "shop", nil),
+		newObject("apiextensions.k8s.io/v1", "CustomResourceDefinition", "services.example.com", nil),
+		newObject("v1", "ServiceAccount", "web", nil),
+		newObject("v1", "Secret", "token", m{"type": "kubernetes.io/service-account-token"}),
+		newObject("v1", "Service", "a", nil),
+		newObject("v1", "Service", "b", nil),
+		newObject("apps/v1", "Deployment", "web", nil),
+		newObject("example.com/v1", "Service", "custom", nil),
+		newObject("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "check", nil),
 		patch,
 	}
 	for seed := range uint64(20) {
-		var shuffled []monitor.Object
+		var shuffled []provider.Object
 		for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(want)) {
 			shuffled = append(shuffled, want[i])
 		}
@@ -88,31 +92,18 @@ func TestOrderIsOneThatApplies(t *testing.T) {
 }
 
 func TestFaultsNameTheFieldAndNoSecret(t *testing.T) {
-	configMap := func(data any) monitor.Object { return object("v1", "ConfigMap", "a", m{"data": data}) }
-	for want, objects := range map[string][]monitor.Object{
-		`data["a.b"][1] needs a value`:             {configMap(m{"a.b": []any{"", monitor.Unknown{}}})},
-		`ConfigMap "a": data needs a value`:        {configMap(monitor.Secret{Value: m{"hunter2": monitor.Unknown{}}})},
-		"data.n is not a finite number":            {configMap(m{"n": math.NaN()})},
-		"data.file is an asset":                    {configMap(m{"file": monitor.Asset{"text": "hunter2"}})},
-		"pass it with --config app:password=VALUE": {configMap(m{"url": "db://" + encryptedStandIn(0)})},
-		`ConfigMap "a" comes from both`:            {configMap(nil), configMap(nil)},
+	configMap := func(data any) provider.Object { return newObject("v1", "ConfigMap", "a", m{"data": data}) }
+	for want, objects := range map[string][]provider.Object{
+		`data["a.b"][1] needs a value`:               {configMap(m{"a.b": []any{"", value.Unknown{}}})},
+		`ConfigMap a: data needs a value`:            {configMap(value.Secret{Value: m{"hunter2": value.Unknown{}}})},
+		"data.n is not a finite number":              {configMap(m{"n": math.NaN()})},
+		"data.file is an asset":                      {configMap(m{"file": &asset.Asset{Text: "hunter2"}})},
+		"app:password, which could not be decrypted": {configMap(m{"url": value.Secret{Value: value.Unknown{Encrypted: "app:password"}}})},
+		`ConfigMap a comes from both`:                {configMap(nil), configMap(nil)},
 	} {
-		_, err := Printer{Stack: &Stack{encrypted: []string{"app:password"}}}.Print(objects)
+		_, err := Printer{ShowSecrets: true}.Print(objects)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q", err, want)
 		}
-	}
-}
-
-func TestMessagesHideSecretsAcrossWrites(t *testing.T) {
-	var out strings.Builder
-	messages := newMessages(&out, []string{"hunter", "hunter2\nsecond line", "1"})
-	for _, piece := range []string{"1 is hun", "ter2\nand second ", "line"} {
-		if _, err := messages.Write([]byte(piece)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := messages.flush(); err != nil || out.String() != "1 is [secret]\nand [secret]\n" {
-		t.Errorf("got %q, %v", &out, err)
 	}
 }

@@ -37,12 +37,8 @@ func numberNode(n float64) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatFloat(n, 'f', -1, 64)}
 }
 
-// redactedNode returns [secret]. It is a list, so the API server refuses it where it expects
-// a string, a number or a map, and cannot store it as a password. A secret list gets it as its item.
-func redactedNode(isList bool) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: []*yaml.Node{stringNode("secret")}}
-	if isList {
-		return &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{node}}
-	}
-	return node
-}
+// These strings are printed in place of a value, whatever its type.
+const (
+	secretText  = "[secret]"
+	unknownText = "[unknown]"
+)

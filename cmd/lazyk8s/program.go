@@ -1,0 +1,25 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/program"
+)
+
+// addProgramFlags adds the flags of a command that runs a Pulumi program, and returns the options that they set.
+func addProgramFlags(cmd *cobra.Command) *program.Options {
+	opts, flags := new(program.Options), cmd.Flags()
+	flags.StringVarP(&opts.Stack, "stack", "s", "", "read configuration from Pulumi.`NAME`.yaml (default dev)")
+	flags.StringArrayVarP(&opts.Config, "config", "c", nil, "set a configuration value as `KEY=VALUE`; may be repeated")
+	flags.BoolVar(&opts.AllowUnknown, "allow-unknown", false, "go on when a value can only come from a cluster or cloud")
+	flags.StringVar(&opts.Provider, "provider", "", "take only the objects of the Kubernetes provider with this `NAME`")
+	// These fail only for a flag that does not exist.
+	cobra.CheckErr(errors.Join(
+		cmd.RegisterFlagCompletionFunc("config", cobra.NoFileCompletions),
+		cmd.RegisterFlagCompletionFunc("stack", cobra.NoFileCompletions),
+		cmd.RegisterFlagCompletionFunc("provider", cobra.NoFileCompletions),
+	))
+	return opts
+}

@@ -1,0 +1,135 @@
+package provider
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
+	"github.com/lazyk8s/lazyk8s/internal/sim/value"
+)
+
+// requireKnown refuses a component if any of the named inputs holds an unknown value.
+func requireKnown(component *engine.Resource, keys ...string) error {
+	for _, key := range keys {
+		if value.Contains[value.Unknown](component.Inputs[key]) {
+			return engine.Unknownf("its input %q needs a value that only a cluster or cloud can give", key)
+		}
+	}
+	return nil
+}
+
+// registerChildren registers each of a remote component's objects after those it needs, and returns the component's outputs.
+func (k *Kubernetes) registerChildren(component *engine.Resource, objects []Object, register engine.Register) (map[string]any, error) {
+	if err := requireKnown(component, "namespace", "resourcePrefix", "skipAwait"); err != nil {
+		return nil, err
+	}
+	if err := k.addChildNamespaces(component, objects); err != nil {
+		return nil, err
+	}
+	prefix := component.Name
+	if component.Inputs["resourcePrefix"] != nil {
+		prefix = value.Text(component.Inputs, "resourcePrefix")
+	}
+	if prefix != "" {
+		prefix += ":"
+	}
+	fields := make([]map[string]any, len(objects))
+	for i, o := range objects {
+		fields[i] = o.Fields
+	}
+	needs, err := object.AnnotatedNeeds(fields)
+	if err != nil {
+		return nil, err
+	}
+
+	references := []any{}
+	children := make([]*engine.Resource, len(objects))
+	started := make([]bool, len(objects))
+	var registerChild func(i int) error
+	registerChild = func(i int) (err error) {
+		o := objects[i]
+		if children[i] != nil {
+			return nil
+		}
+		if started[i] {
+			return fmt.Errorf("%s depends on itself through the annotation %s", o, object.DependsOnAnnotation)
+		}
+		started[i] = true
+
+		if value.Reveal(component.Inputs["skipAwait"]) == true {
+			o.Fields = value.MergeFields(o.Fields, value.Nest("true", "metadata", "annotations", "pulumi.com/skipAwait"))
+		}
+		child := engine.Child{Type: o.Token(), Name: prefix + o.ID.Path(), Inputs: o.withSecretData().Fields, Source: o.Source}
+		for _, need := range needs[i] {
+			if err := registerChild(need); err != nil {
+				return err
+			}
+			child.Dependencies = append(child.Dependencies, children[need])
+		}
+		if children[i], err = register(child); err != nil {
+			return err
+		}
+		references = append(references, value.Reference{URN: children[i].URN, ID: children[i].ID})
+		return nil
+	}
+	for i := range objects {
+		if err := registerChild(i); err != nil {
+			return nil, err
+		}
+	}
+	return value.Nest(references, "resources"), nil
+}
+
+// addChildNamespaces gives a namespace to each object that lacks one and is known to need one.
+func (k *Kubernetes) addChildNamespaces(component *engine.Resource, objects []Object) error {
+	k.learnDefinitions(objects)
+	providerNamespace := k.defaultNamespace(component.Provider)
+	namespace := cmp.Or(value.Text(component.Inputs, "namespace"), value.Text(providerNamespace))
+	for i, o := range objects {
+		if o.Name == "" {
+			return fmt.Errorf("%s: this %s has no metadata.name", o.Source, o.Kind)
+		}
+		namespaced, known := k.scope(o)
+		if o.Namespace != "" || !namespaced || !known {
+			continue
+		}
+		if namespace == "" && value.IsUnknown(providerNamespace) {
+			return engine.Unknownf("%s needs its provider's namespace, which only a cluster or cloud can give", o)
+		}
+		objects[i] = o.withMetadata("namespace", kinds.Namespace(namespace))
+	}
+	return nil
+}
+
+// functionResult answers a function that returns objects for the SDK to register. It notes
+// where each came from, since the answer has no place for that.
+func (k *Kubernetes) functionResult(objects []Object, namespace string) map[string]any {
+	k.learnDefinitions(objects)
+	result := make([]any, len(objects))
+	for i, o := range objects {
+		if namespace != "" && k.mayBeNamespaced(o) {
+			o = o.withMetadata("namespace", namespace)
+		}
+		result[i] = o.Fields
+		k.mu.Lock()
+		if other, seen := k.sources[o.Key()]; seen && other != o.Source {
+			o.Source = manifest.Position{} // it could be either
+		}
+		k.sources[o.Key()] = o.Source
+		k.mu.Unlock()
+	}
+	return value.Nest(result, "result")
+}
+
+// sourceOf returns the place in a manifest or chart that a resource came from, if there is one.
+func (k *Kubernetes) sourceOf(r *engine.Resource) manifest.Position {
+	if r.Parent == nil || r.Parent.Type != "kubernetes:helm.sh/v3:Chart" && r.Parent.Type != "kubernetes:kustomize:Directory" {
+		return r.Source
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.sources[object.IDOf(r.Inputs).Key()]
+}

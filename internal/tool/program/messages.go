@@ -1,0 +1,79 @@
+package program
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// minSecretLength keeps a very short secret, such as "1", from blotting out unrelated text.
+const minSecretLength = 3
+
+// messages passes a program's output and our own on, a line at a time, without the secret configuration.
+type messages struct {
+	w      io.Writer
+	redact *strings.Replacer
+
+	mu      sync.Mutex // guards w and the fields below
+	partial []byte     // output since the last line break
+	err     error      // the first failed write
+}
+
+func newMessages(w io.Writer, secrets []string) *messages {
+	var lines []string
+	for _, secret := range secrets {
+		for line := range strings.Lines(secret) {
+			if line = strings.TrimSpace(line); len(line) >= minSecretLength {
+				lines = append(lines, line)
+			}
+		}
+	}
+	// The longest goes first, in case one secret starts with another.
+	slices.SortFunc(lines, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, line := range lines {
+		pairs = append(pairs, line, "[secret]")
+	}
+	return &messages{w: w, redact: strings.NewReplacer(pairs...)}
+}
+
+func (m *messages) Write(p []byte) (int, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	end := bytes.LastIndexByte(p, '\n') + 1
+	if end > 0 {
+		m.print(string(m.partial) + string(p[:end]))
+		m.partial = m.partial[:0]
+	}
+	m.partial = append(m.partial, p[end:]...)
+	return len(p), m.err
+}
+
+func (m *messages) log(level, message string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if level != "info" {
+		message = level + ": " + message
+	}
+	m.print(message + "\n")
+}
+
+// flush ends an unfinished line, and reports any write that failed.
+func (m *messages) flush() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.partial) > 0 {
+		m.print(string(m.partial) + "\n")
+		m.partial = nil
+	}
+	return m.err
+}
+
+func (m *messages) print(text string) {
+	if m.err == nil {
+		_, m.err = io.WriteString(m.w, m.redact.Replace(text))
+	}
+}

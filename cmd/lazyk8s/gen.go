@@ -17,35 +17,48 @@ import (
 )
 
 func newGenCommand() *cobra.Command {
-	var out string
+	var (
+		out     string
+		options crd.Options
+	)
 	cmd := &cobra.Command{
 		Use:   "gen --out DIR FILE|DIR|URL|- ...",
 		Short: "Generate typed Go packages from CustomResourceDefinitions",
-		Long: `Generate typed Go packages from CustomResourceDefinitions, one for each served
-group version, at DIR/GROUP/VERSION in your module. Their import paths are printed.
+		Long: `Generate typed Go packages from CustomResourceDefinitions (CRDs). Each API version
+that a CRD serves becomes the package DIR/GROUP/VERSION in your module, and the
+command prints its import path.
 
 A folder is searched for .yaml, .yml and .json files, and - is standard input.
-Objects that are not CRDs are passed over, so a whole install bundle will do.
+Objects that are not CRDs are skipped, so you can pass an operator's whole install file.
 
-Name all the sources for DIR in one run: files that an earlier run generated there
-and this one does not are removed. Nothing is written unless all input is accepted.`,
-		Example: `  # From files, and from a project's install bundle
+Each run replaces what earlier runs generated in DIR, so name all the sources and kinds
+every time. The command warns of each kind that it removes. It never changes your own
+files, and it writes nothing if the input has an error.`,
+		Example: `  # From a folder, and from an operator's install file
   lazyk8s gen --out crds ./manifests https://example.com/operator/install.yaml
+
+  # Only two kinds of a large operator
+  lazyk8s gen --out crds --kind ServiceMonitor,PrometheusRule bundle.yaml
 
   # From a cluster
   kubectl get crd certificates.cert-manager.io -o yaml | lazyk8s gen --out crds -`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, sources []string) error { return runGen(cmd, sources, out) },
+		RunE: func(cmd *cobra.Command, sources []string) error { return runGen(cmd, sources, out, options) },
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write the packages below `DIR`, which is inside your Go module")
+	cmd.Flags().StringSliceVar(&options.Kinds, "kind", nil, "generate only this `KIND` or KIND.GROUP; repeat the flag, or use commas, for several")
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("out"), cmd.MarkFlagDirname("out")))
 	return cmd
 }
 
-func runGen(cmd *cobra.Command, sources []string, out string) error {
+func runGen(cmd *cobra.Command, sources []string, out string, options crd.Options) error {
 	if out == "" {
 		return errors.New("--out needs a folder")
 	}
+	if cmd.Flags().Changed("kind") && len(options.Kinds) == 0 {
+		return errors.New("--kind needs the name of a kind")
+	}
+	options.Warn = func(message string) { cmd.PrintErrln("warning:", message) }
 	var objects []manifest.Object
 	for _, source := range sources {
 		read, err := readSource(cmd, source)
@@ -54,7 +67,7 @@ func runGen(cmd *cobra.Command, sources []string, out string) error {
 		}
 		objects = append(objects, read...)
 	}
-	plan, err := crd.Generate(objects, out)
+	plan, err := options.Generate(objects, out)
 	if err != nil {
 		return err
 	}

@@ -40,3 +40,21 @@ func TestGen(t *testing.T) {
 	gen(crd, "-").expect(t, 1, "", "was not written by this generator")
 	expectFiles(5)
 }
+
+func TestGenOnAKubebuilderFolder(t *testing.T) {
+	text, err := os.ReadFile("../../examples/crds/crontab.yaml")
+	check(t, err)
+	t.Chdir(t.TempDir())
+	write(t, "go.mod", "module example.com/app\n")
+	write(t, "crd/bases/crontab.yaml", string(text))
+	write(t, "crd/kustomization.yaml", "resources:\n- bases/crontab.yaml\npatches:\n- path: patches/ca.yaml\n")
+	write(t, "crd/kustomizeconfig.yaml", "nameReference:\n- kind: Service\n  version: v1\n")
+	write(t, "crd/patches/ca.yaml", "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: crontabs.stable.example.com}\n")
+	write(t, "crd/patches/served.yaml", "- {op: replace, path: /spec/versions/0/served, value: false}\n")
+	gen := func(args ...string) result {
+		return lazyk8s(t.Context(), "", append([]string{"gen", "--out", "crds", "crd"}, args...)...)
+	}
+	gen("--kind", "Cron").expect(t, 1, "", "It has: CronTab.stable.example.com")
+	gen("--kind=").expect(t, 1, "", "--kind needs")
+	gen("--kind", "crontabs").expect(t, 0, "stable.example.com/v1\n", "ca.yaml:1: skipping")
+}

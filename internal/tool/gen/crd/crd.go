@@ -1,12 +1,10 @@
-// Package crd imports CustomResourceDefinitions into the generator's model.
+// Package crd imports CustomResourceDefinitions into the generator's model, and plans their Go packages.
 package crd
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,32 +12,37 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
 
-// A definition is the spec of a CRD.
-type definition struct {
-	Group    string
-	Names    struct{ Kind string }
-	Scope    model.Scope
-	Versions []version
+// Options adjust an import. The zero value takes every kind and discards warnings.
+type Options struct {
+	// Kinds chooses some of the CRDs. Each is a kind, a plural or a short name, in any case,
+	// and may end in ".GROUP".
+	Kinds []string
+	// Warn receives a message about each CRD that is skipped, and each kind that Generate removes.
+	Warn func(message string)
 }
 
-type version struct {
-	Name               string
-	Served, Deprecated bool
-	DeprecationWarning string
-	Schema             struct{ OpenAPIV3Schema *schema }
-	Subresources       struct{ Status *struct{} }
+func (o Options) warn(format string, args ...any) {
+	if o.Warn != nil {
+		o.Warn(fmt.Sprintf(format, args...))
+	}
 }
+
+// Import is [Options.Import] with no options.
+func Import(objects []manifest.Object) (model.API, error) { return Options{}.Import(objects) }
 
 // Import returns a module for each served group version of the CRDs among the
-// objects. It passes over other objects, but finding no CRD is an error.
-func Import(objects []manifest.Object) (model.API, error) {
-	definitions, err := definitionsIn(objects)
+// objects. It skips other objects, but finding nothing to import is an error.
+func (o Options) Import(objects []manifest.Object) (model.API, error) {
+	definitions, err := o.definitionsIn(objects)
 	if err != nil {
+		return nil, err
+	}
+	if err := o.checkKinds(definitions); err != nil {
 		return nil, err
 	}
 	// Shorter kinds pick their names first: Cluster keeps its ClusterOutput type,
 	// and a kind of that name gives way.
-	slices.SortFunc(definitions, func(a, b definition) int {
+	slices.SortStableFunc(definitions, func(a, b definition) int {
 		return cmp.Or(cmp.Compare(len(a.Names.Kind), len(b.Names.Kind)), cmp.Compare(a.Names.Kind, b.Names.Kind))
 	})
 	api, taken := model.API{}, map[string]kindNames{}
@@ -47,98 +50,42 @@ func Import(objects []manifest.Object) (model.API, error) {
 		if taken[d.Group] == nil {
 			taken[d.Group] = kindNames{}
 		}
+		// A kind that is left out claims its names too, so that choosing kinds renames nothing.
 		name := taken[d.Group].claim(d.Names.Kind)
-		for _, v := range d.Versions {
+		if len(o.Kinds) > 0 && !slices.ContainsFunc(o.Kinds, d.isNamed) {
+			continue
+		}
+		if len(d.served()) == 0 {
+			o.warn("%s: skipping %s, because none of its versions is served.", d.position, d.groupKind())
+		}
+		for _, v := range d.served() {
 			module := api.Module(d.Group + "/" + v.Name)
 			module.Dir = packageDir(d.Group, v.Name)
 			converter{module}.addKind(name, d.kind(v), v.Schema.OpenAPIV3Schema)
 		}
 	}
+	if len(api) == 0 {
+		return nil, errors.New("none of the CRDs has a served version. Set `served: true` on one in spec.versions")
+	}
 	return api, nil
 }
 
-func definitionsIn(objects []manifest.Object) ([]definition, error) {
-	objects, err := manifest.Flatten(objects, nil)
-	if err != nil {
-		return nil, err
+func (o Options) checkKinds(definitions []definition) error {
+	for _, kind := range o.Kinds {
+		if !slices.ContainsFunc(definitions, func(d definition) bool { return d.isNamed(kind) }) {
+			var known []string
+			for _, d := range definitions {
+				known = append(known, d.groupKind().String())
+			}
+			slices.Sort(known)
+			return fmt.Errorf("the input has no CRD for the kind %q. It has: %s", kind, strings.Join(known, ", "))
+		}
 	}
-	var definitions []definition
-	first := map[string]manifest.Position{}
-	for _, o := range objects {
-		apiVersion, _ := o.Fields["apiVersion"].(string)
-		if o.Fields["kind"] != "CustomResourceDefinition" || !strings.HasPrefix(apiVersion, "apiextensions.k8s.io/") {
-			continue
-		}
-		if apiVersion != "apiextensions.k8s.io/v1" {
-			return nil, fmt.Errorf("%s: the CRD is %s; only apiextensions.k8s.io/v1 can be read", o.Position, apiVersion)
-		}
-		d, err := parse(o)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", o.Position, err)
-		}
-		name := d.Names.Kind + "." + d.Group
-		if position, repeated := first[name]; repeated {
-			return nil, fmt.Errorf("%s: %s is already defined at %s", o.Position, name, position)
-		}
-		first[name] = o.Position
-		definitions = append(definitions, d)
-	}
-	if len(definitions) == 0 {
-		return nil, fmt.Errorf("no CustomResourceDefinition among the %d objects of the input", len(objects))
-	}
-	return definitions, nil
+	return nil
 }
 
-// These are the API server's rules. They also keep the names safe in paths and tokens.
-var (
-	groupPattern   = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+$`)
-	versionPattern = regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`)
-)
-
-// parse returns a checked definition, with its served versions only.
-func parse(o manifest.Object) (definition, error) {
-	var d definition
-	text, err := json.Marshal(o.Fields["spec"])
-	if err == nil {
-		err = json.Unmarshal(text, &d)
-	}
-	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
-		return d, fmt.Errorf("%s cannot be a %s", strings.TrimSuffix("spec."+mismatch.Field, "."), mismatch.Value)
-	} else if err != nil {
-		return d, err
-	}
-	d.Versions = slices.DeleteFunc(d.Versions, func(v version) bool { return !v.Served })
-	switch {
-	case !groupPattern.MatchString(d.Group) || len(d.Group) > 253:
-		return d, fmt.Errorf("spec.group %q must be a lower-case domain name with a dot", d.Group)
-	case !versionPattern.MatchString(strings.ToLower(d.Names.Kind)):
-		return d, fmt.Errorf("spec.names.kind %q must be a letter, then letters, digits or hyphens", d.Names.Kind)
-	case d.Scope != model.Namespaced && d.Scope != model.Cluster:
-		return d, fmt.Errorf("spec.scope of %s must be Namespaced or Cluster", d.Names.Kind)
-	case len(d.Versions) == 0:
-		return d, fmt.Errorf("spec.versions of %s has no served version", d.Names.Kind)
-	}
-	for i, v := range d.Versions {
-		if !versionPattern.MatchString(v.Name) {
-			return d, fmt.Errorf("version %q of %s must be a lower-case letter, then such letters, digits or hyphens", v.Name, d.Names.Kind)
-		}
-		if slices.ContainsFunc(d.Versions[:i], func(other version) bool { return other.Name == v.Name }) {
-			return d, fmt.Errorf("spec.versions of %s lists %s twice", d.Names.Kind, v.Name)
-		}
-	}
-	return d, nil
-}
-
-func (d definition) kind(v version) *model.Kind {
-	kind := &model.Kind{Name: d.Names.Kind, Scope: d.Scope, WritableStatus: v.Subresources.Status == nil}
-	if v.Deprecated {
-		kind.Warning = cmp.Or(v.DeprecationWarning, "Its CRD says so.")
-	}
-	for _, other := range d.Versions {
-		if other.Name != v.Name {
-			kind.Aliases = append(kind.Aliases, d.Group+"/"+other.Name)
-		}
-	}
-	slices.Sort(kind.Aliases)
-	return kind
+func (d definition) isNamed(given string) bool {
+	name, group, hasGroup := strings.Cut(given, ".")
+	return (!hasGroup || strings.EqualFold(group, d.Group)) &&
+		slices.ContainsFunc(append(d.otherNames(), d.Names.Kind), func(own string) bool { return strings.EqualFold(own, name) })
 }

@@ -5,22 +5,17 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
 
 type m = map[string]any
 
-func object(properties m) m { return m{"type": "object", "properties": properties} }
+func objectOf(properties m) m { return m{"type": "object", "properties": properties} }
 
 func newCRD(group, kind string, root m, versions ...string) manifest.Object {
 	var served []any
@@ -40,60 +35,11 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// vet generates packages in a module of a user's, and type-checks them with go vet.
-func vet(t *testing.T, objects []manifest.Object) {
-	t.Helper()
-	dir := t.TempDir()
-	checkout, err := filepath.Abs("../../../..")
-	check(t, err)
-	for _, name := range []string{"go.mod", "go.sum"} {
-		text, err := os.ReadFile(filepath.Join(checkout, name))
-		check(t, err)
-		check(t, os.WriteFile(filepath.Join(dir, name), text, 0o600))
-	}
-	goCommand := func(args ...string) {
-		t.Helper()
-		command := exec.Command("go", args...)
-		command.Dir = dir
-		if output, err := command.CombinedOutput(); err != nil {
-			t.Fatalf("go %v: %v\n%.4000s", args, err, output)
-		}
-	}
-	const sdk = "github.com/lazyk8s/lazyk8s"
-	goCommand("mod", "edit", "-module=example.com/infra", "-require="+sdk+"@v0.0.0", "-replace="+sdk+"="+checkout)
-
-	start := time.Now()
-	plan, err := Generate(objects, filepath.Join(dir, "crds"))
-	check(t, err)
-	check(t, atomicfs.Apply(t.Context(), plan.Changes))
-	t.Logf("generated %d packages and their patch packages in %v", len(plan.Packages), time.Since(start))
-	goCommand("vet", "./...")
-}
-
-// Compiling these takes minutes, so the test runs on request.
-func TestPublicCRDs(t *testing.T) {
-	files, _ := filepath.Glob("../../../../../shared/crds/*.yaml")
-	if len(files) == 0 {
-		t.Skip("the public files are kept outside the repository")
-	}
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			objects, err := manifest.Read(t.Context(), manifest.Sources{Files: []string{file}}, manifest.Options{SkipNonObjects: true})
-			check(t, err)
-			_, err = Import(objects)
-			check(t, err)
-			if os.Getenv("LAZYK8S_VET_PUBLIC_CRDS") != "" {
-				vet(t, objects)
-			}
-		})
-	}
-}
-
 var awkwardNames = []string{
 	"spec", "status", "args", "output", "input", "provider", "elem", "elementType", "applyT", "outputState", "index", "ptr", "array", "map",
 	"type", "patch", "state", "foo", "fooArgs", "fooOutput", "fooPtr", "fooMap", "fooPatch", "fooBar", "foo-bar", "foo.bar", "foo_bar", "FooBar",
 	"foo_Bar", "bar", "3d", "$ref", "_", "-", "é", "日本", "a b", "iD", "uRN", "otherFields", "marshalJSON", "readByte", "toWidgetSpecOutput",
-	"customResourceState", "getProvider", "metadata", "kind", "func",
+	"customResourceState", "getProvider", "metadata", "kind", "func", "toMap",
 }
 
 var awkwardDocs = []string{"", "*/ text", "a\n//go:embed x\n+build ignore\r\nfunc init() {}", "\ufeff\x00\u2028", "`\"\\", "Deprecated: no"}
@@ -123,12 +69,12 @@ func randomObject(r *rand.Rand, depth int) m {
 	for range 1 + r.IntN(6) {
 		properties[awkwardNames[r.IntN(len(awkwardNames))]] = randomSchema(r, depth-1)
 	}
-	s := object(properties)
+	s := objectOf(properties)
 	s["required"] = model.Names(properties)[:r.IntN(len(properties))]
 	s["x-kubernetes-preserve-unknown-fields"] = r.IntN(8) == 0
 	s["x-kubernetes-embedded-resource"] = r.IntN(8) == 0
 	if r.IntN(5) == 0 {
-		s["default"], s["oneOf"] = m{}, []any{object(m{"either": m{"type": "string"}}), m{"required": []any{"foo"}}}
+		s["default"], s["oneOf"] = m{}, []any{objectOf(m{"either": m{"type": "string"}}), m{"required": []any{"foo"}}}
 	}
 	return s
 }
@@ -137,7 +83,7 @@ func TestRandomSchemasCompile(t *testing.T) {
 	// One object has every awkward name side by side, and every scalar in every two containers.
 	everything := m{}
 	for _, name := range awkwardNames {
-		everything[name] = object(m{"bar": m{"type": "string"}})
+		everything[name] = objectOf(m{"bar": m{"type": "string"}})
 	}
 	wrap := map[string]func(m) m{
 		"Array": func(s m) m { return m{"type": "array", "items": s} },
@@ -151,8 +97,11 @@ func TestRandomSchemasCompile(t *testing.T) {
 		}
 	}
 	root := maps.Clone(everything)
-	root["spec"], root["a,b"] = object(everything), m{"type": "string"}
-	objects := []manifest.Object{newCRD("aux.example.com", "Widget", object(root), "main")}
+	root["spec"], root["a,b"] = objectOf(everything), m{"type": "string"}
+	root["open"] = m{"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": m{
+		"toMap": m{"type": "string"}, "otherFields": m{"type": "string"}, "elem": objectOf(m{"a,b": m{}, "c": m{}}),
+	}}
+	objects := []manifest.Object{newCRD("aux.example.com", "Widget", objectOf(root), "main")}
 
 	for seed, kind := range []string{"Foo", "FooList", "FooPatch", "FooArgs", "FooOutput", "FooSpec", "FooType", "NewFoo", "foo", "Foo-Bar", "Provider", "Output"} {
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
@@ -160,7 +109,12 @@ func TestRandomSchemasCompile(t *testing.T) {
 		schema["properties"].(m)["spec"] = randomObject(r, 2)
 		objects = append(objects, newCRD("meta.example.com", kind, schema, "v1"))
 	}
-	vet(t, append(objects, newCRD("meta.example.org", "Foo", nil, "v1", "v2")))
+	goCommand(t, newModule(t, append(objects, newCRD("meta.example.org", "Foo", nil, "v1", "v2"))), "vet", "./...")
+}
+
+func TestKindNamedLikeTheReaderOfAnOpenObject(t *testing.T) {
+	root := objectOf(m{"spec": m{"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": m{"a": m{}}}})
+	typeCheck(t, emitted(t, []manifest.Object{newCRD("example.com", "Foo", root, "v1"), newCRD("example.com", "AsFoo", root, "v1")}))
 }
 
 func goNames(t *testing.T, root m) map[string]string {
@@ -180,8 +134,8 @@ func TestAddingAFieldRenamesAndDropsNothing(t *testing.T) {
 	for seed := range uint64(20) {
 		spec, before := m{}, map[string]string{}
 		for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(awkwardNames)) {
-			spec[awkwardNames[i]] = object(m{"bar": object(m{"x": m{"type": "string"}})})
-			after := goNames(t, object(m{"spec": object(spec)}))
+			spec[awkwardNames[i]] = objectOf(m{"bar": objectOf(m{"x": m{"type": "string"}})})
+			after := goNames(t, objectOf(m{"spec": objectOf(spec)}))
 			for field, name := range before {
 				if after[field] != name {
 					t.Fatalf("adding %q changed %s from %q to %q", awkwardNames[i], field, name, after[field])
@@ -197,12 +151,12 @@ func TestAddingAFieldRenamesAndDropsNothing(t *testing.T) {
 
 func TestTypes(t *testing.T) {
 	known := m{"a": m{"type": "string"}}
-	got := goNames(t, object(m{"spec": object(m{
+	got := goNames(t, objectOf(m{"spec": objectOf(m{
 		"open":      m{"type": "object", "properties": known, "x-kubernetes-preserve-unknown-fields": true},
-		"comma":     object(m{"a,b": m{"type": "string"}}),
+		"comma":     objectOf(m{"a,b": m{"type": "string"}}),
 		"port":      m{"x-kubernetes-int-or-string": true},
-		"rules":     m{"type": "array", "items": object(known)},
-		"configMap": object(known),
+		"rules":     m{"type": "array", "items": objectOf(known)},
+		"configMap": objectOf(known),
 		"max-age":   m{"type": "integer"},
 		"elem":      m{"type": "object", "additionalProperties": true},
 	})}))
@@ -219,7 +173,7 @@ func TestTypes(t *testing.T) {
 
 func TestRootPropertiesThatPulumiOwnsAreOtherFields(t *testing.T) {
 	for _, name := range []string{"id", "urn"} {
-		api, err := Import([]manifest.Object{newCRD("example.com", "Foo", object(m{name: m{"type": "string"}}), "v1")})
+		api, err := Import([]manifest.Object{newCRD("example.com", "Foo", objectOf(m{name: m{"type": "string"}}), "v1")})
 		check(t, err)
 		if foo := api["example.com/v1"].Objects["Foo"]; foo.Fields[name] != nil || !foo.Kind.Open {
 			t.Errorf("with %s the fields are %v, and open is %v", name, foo.Fields, foo.Kind.Open)
@@ -228,9 +182,7 @@ func TestRootPropertiesThatPulumiOwnsAreOtherFields(t *testing.T) {
 }
 
 func TestVersions(t *testing.T) {
-	objects, err := manifest.Read(t.Context(), manifest.Sources{Files: []string{"../../../../examples/crds/crontab.yaml"}}, manifest.Options{})
-	check(t, err)
-	api, err := Import(objects)
+	api, err := Import(read(t, "../../../../examples/crds/crontab.yaml"))
 	check(t, err)
 	v1, beta := api["stable.example.com/v1"].Objects["CronTab"].Kind, api["stable.example.com/v1beta1"].Objects["CronTab"].Kind
 	if !slices.Equal(v1.Aliases, []string{"stable.example.com/v1beta1"}) || v1.Open || v1.WritableStatus || !beta.Open || beta.Warning != "Use v1." {
@@ -253,9 +205,9 @@ func TestBadDefinitionsAreRefused(t *testing.T) {
 		"crd.yaml:1: spec.group":       with("example.com", "../../example.com"),
 		"spec.names.kind":              with("Foo", "Foo()"),
 		`version "../v1"`:              with(`"v1"`, `"../v1"`),
-		"has no served version":        with("true", "false"),
+		"has a served version":         with("true", "false"),
 		"spec.scope":                   with("Namespaced", "namespaced"),
-		"cannot be a string":           with("null", `"text"`),
+		"cannot be a JSON string":      with("null", `"text"`),
 		"already defined at":           {good, good},
 	} {
 		if _, err := Import(objects); !strings.Contains(fmt.Sprint(err), want) {

@@ -18,6 +18,11 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
 )
 
+// Generate is [Options.Generate] with no options.
+func Generate(objects []manifest.Object, dir string) (Plan, error) {
+	return Options{}.Generate(objects, dir)
+}
+
 // A Plan is what generating would do.
 type Plan struct {
 	Changes []atomicfs.Change
@@ -27,12 +32,12 @@ type Plan struct {
 
 // Generate plans the packages for the CRDs among the objects, in a folder of the
 // user's module. The plan removes what an earlier run wrote there and this one does not.
-func Generate(objects []manifest.Object, dir string) (Plan, error) {
+func (o Options) Generate(objects []manifest.Object, dir string) (Plan, error) {
 	root, err := importPath(dir)
 	if err != nil {
 		return Plan{}, err
 	}
-	api, err := Import(objects)
+	api, err := o.Import(objects)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -44,8 +49,10 @@ func Generate(objects []manifest.Object, dir string) (Plan, error) {
 	for _, name := range model.Names(api) {
 		plan.Packages = append(plan.Packages, path.Join(root, api[name].Dir))
 	}
-	plan.Changes, err = write.Owner{Suffix: emit.Suffix, Header: emit.CRDHeader}.Plan(dir, files)
-	return plan, err
+	if plan.Changes, err = (write.Owner{Suffix: emit.Suffix, Header: emit.CRDHeader}).Plan(dir, files); err != nil {
+		return Plan{}, err
+	}
+	return plan, o.warnOfRemovedKinds(plan.Changes, api)
 }
 
 // importPath returns that of a folder, which need not exist, from the nearest go.mod at or above it.
@@ -59,14 +66,14 @@ func importPath(dir string) (string, error) {
 		text, err := os.ReadFile(goMod)
 		switch parent := filepath.Dir(current); {
 		case err == nil && modfile.ModulePath(text) == "":
-			return "", fmt.Errorf("%s has no module line", goMod)
+			return "", fmt.Errorf("%s has no module line, so the packages would have no import path", goMod)
 		case err == nil:
 			result := path.Join(modfile.ModulePath(text), below)
 			return result, module.CheckImportPath(result)
 		case !errors.Is(err, fs.ErrNotExist):
 			return "", err
 		case parent == current:
-			return "", fmt.Errorf("%s is not inside a Go module: run `go mod init` first", dir)
+			return "", fmt.Errorf("%s is not inside a Go module. Choose a folder of your Pulumi project, or run `go mod init` first", dir)
 		default:
 			current, below = parent, path.Join(filepath.Base(current), below)
 		}

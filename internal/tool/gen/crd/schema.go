@@ -110,6 +110,9 @@ func (c converter) fields(owner *schema, properties map[string]*schema, typeName
 			// The server fills in a default before it checks what is required.
 			Required: slices.Contains(owner.Required, property) && s.Default == nil && !s.Nullable,
 		}
+		if object := c.module.Objects[typeName(property)]; object != nil && object.Open {
+			field.Declared = model.RefTo(c.module.Name, typeName(property))
+		}
 		for _, value := range s.Enum {
 			if text, ok := value.(string); ok {
 				field.Allowed = append(field.Allowed, text)
@@ -120,7 +123,7 @@ func (c converter) fields(owner *schema, properties map[string]*schema, typeName
 	return fields
 }
 
-// typeOf returns a schema's type. If that holds a struct, the struct gets the given name.
+// typeOf returns a schema's type. If that holds a struct, or a map for an open object, the object gets the given name.
 func (c converter) typeOf(s *schema, name string) model.Type {
 	switch {
 	case s == nil:
@@ -130,23 +133,36 @@ func (c converter) typeOf(s *schema, name string) model.Type {
 	case model.SchemaScalars[s.Type] != "":
 		return model.SchemaScalars[s.Type]
 	case s.Type == "array" && s.PreserveUnknown && s.Items != nil && s.Items.Type == "object":
-		return model.ArrayOf(model.MapOf(model.Any))
+		return model.ArrayOf(c.addObject(s.Items, name, true))
 	case s.Type == "array":
 		return model.ArrayOf(c.typeOf(s.Items, name))
 	case s.Type != "object":
 		return model.Any
-	}
-	properties := s.properties()
-	if len(properties) == 0 && !s.PreserveUnknown {
+	case len(s.properties()) == 0 && !s.PreserveUnknown:
 		return model.MapOf(c.typeOf(s.AdditionalProperties.values, name))
 	}
-	// Pulumi sends only the tagged fields of a nested struct, so one would lose the rest.
-	if s.isOpen() || slices.ContainsFunc(model.Names(properties), func(property string) bool { return !fitsTag(property) }) {
-		return model.MapOf(model.Any)
-	}
-	c.module.Objects[name] = &model.Object{
+	return c.addObject(s, name, s.isOpen())
+}
+
+// addObject returns the type of a field that holds the object. Pulumi sends only the tagged fields of a
+// nested struct, so for an open object that is a map, which the struct converts to.
+func (c converter) addObject(s *schema, name string, open bool) model.Type {
+	properties := s.properties()
+	known := len(properties)
+	maps.DeleteFunc(properties, func(property string, _ *schema) bool { return !fitsTag(property) })
+	object := &model.Object{
 		Doc:    s.Description,
+		Open:   open || len(properties) < known,
 		Fields: c.fields(s, properties, func(property string) string { return nestedTypeName(name, property) }),
 	}
-	return model.RefTo(c.module.Name, name)
+	if len(properties) > 0 {
+		c.module.Objects[name] = object
+	}
+	if !object.Open {
+		return model.RefTo(c.module.Name, name)
+	}
+	if field := object.Fields["toMap"]; field != nil {
+		field.GoName += "_" // The struct has a method of that name.
+	}
+	return model.MapOf(model.Any)
 }

@@ -72,6 +72,10 @@ func (n *named) ArgsDoc() []string {
 		name += "Type"
 	}
 	doc := []string{fmt.Sprintf("%sArgs is the input form of [%[1]s]. Its fields take values and the outputs of other resources.", n.Name)}
+	if n.object.Open {
+		doc[0] = wrap(n.Name + "Args holds the declared fields of an object that can have other fields too. " +
+			"A field that holds such an object takes a map, so call ToMap.")
+	}
 	return withAuthorDoc(slices.Concat(doc, since(n.object.Since), n.pkg.explainHint(name)), n.object.Doc)
 }
 
@@ -128,6 +132,10 @@ func (f *field) Comment() []string { return f.comment("") }
 func (s speller) inputComment(f *field) []string {
 	t := f.GoType.required()
 	switch {
+	case f.declared != nil && len(t.layers) == 1:
+		return f.comment(f.declared.Name + "Args{...}.ToMap(), or pulumi.Map{...}")
+	case f.declared != nil:
+		return f.comment(s.stem(t) + "{...}, with " + f.declared.Name + "Args{...}.ToMap() for each object")
 	case f.Type == model.IntOrString:
 		return f.comment("a pulumi.Int or a pulumi.String")
 	case t.scalar == anyScalar && len(t.layers) == 0:
@@ -154,6 +162,8 @@ func (f *field) comment(write string) []string {
 		facts = append(facts, "Write "+write+".")
 	} else if f.Type.Leaf() == model.IntOrString {
 		facts = append(facts, "It takes integers and strings.")
+	} else if f.declared != nil {
+		facts = append(facts, "To read an object's declared fields, pass its output to ["+f.declared.FromMap()+"].")
 	}
 	doc := []string{wrap(strings.Join(append(facts, f.Notes()...), " "))}
 	if author := strings.TrimSpace(f.Doc); author != "" {

@@ -82,6 +82,8 @@ type Field struct {
 	// Input is the field's declared type, such as pulumi.IntPtrInput.
 	Input Symbol
 	Value *Value
+	// DeclaredArgs is set where Value is or holds the pulumi.Map of an open object. Its ToMap method gives that map.
+	DeclaredArgs *Struct
 }
 
 // A Value says what to write where an input is expected.
@@ -135,7 +137,8 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 			return s
 		}
 		for _, n := range pkg.Structs {
-			x.byRef[n.ref()] = add(n.Name, n.objectName, n.object.Doc, n.Fields)
+			s := add(n.Name, n.objectName, n.object.Doc, n.Fields)
+			x.byRef[n.ref()], s.Open = s, n.object.Open
 		}
 		for _, r := range pkg.Resources {
 			entry := &Resource{Token: r.Token, Type: Symbol{public, r.Name}, Constructor: Symbol{public, "New" + r.Name}}
@@ -156,7 +159,7 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 		for _, f := range fields {
 			s.Fields = append(s.Fields, &Field{
 				Field: f.Field, Name: f.Name, Key: cmp.Or(f.JSON, f.Wire),
-				Input: x.symbol(f.GoType, "Input"), Value: x.value(f.GoType.required(), f.Type.Leaf()),
+				Input: x.symbol(f.GoType, "Input"), Value: x.value(f.GoType.required(), f.Type.Leaf()), DeclaredArgs: x.byRef[f.Declared],
 			})
 		}
 	}

@@ -52,6 +52,8 @@ type field struct {
 	// Index is the field's position in its struct.
 	Index  int
 	GoType goType
+	// declared is the struct of the open object that the field holds as a map, if there is one.
+	declared *named
 }
 
 type enum struct {
@@ -61,11 +63,12 @@ type enum struct {
 
 func newPlan(api model.API, importRoot string, withPatch bool) (*plan, error) {
 	p := &plan{api: api, named: map[string]*named{}, imports: map[string]string{
-		"context": "context",
-		"reflect": "reflect",
-		"pulumi":  Pulumi.ImportPath,
-		"config":  "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config",
-		"impl":    sdkRoot + "/kubernetes/impl",
+		"context":    "context",
+		"reflect":    "reflect",
+		"pulumi":     Pulumi.ImportPath,
+		"config":     "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config",
+		"openobject": sdkRoot + "/kubernetes/impl/openobject",
+		"impl":       sdkRoot + "/kubernetes/impl",
 	}}
 	for _, name := range model.Names(api) {
 		p.declare(p.newPackage(api[name], importRoot, false))
@@ -170,7 +173,13 @@ func (p *plan) fields(declared model.Fields, patch bool) ([]*field, error) {
 		if !facts.Required {
 			t = t.Optional()
 		}
-		fields = append(fields, &field{Field: &facts, Name: fieldName(wire, &facts), Wire: wire, Index: i, GoType: t})
+		f := &field{Field: &facts, Name: fieldName(wire, &facts), Wire: wire, Index: i, GoType: t}
+		if module, name, ok := facts.Declared.Ref(); ok {
+			if f.declared, err = p.lookup(module, name, patch); err != nil {
+				return nil, fmt.Errorf("field %q: %w", wire, err)
+			}
+		}
+		fields = append(fields, f)
 	}
 	return fields, nil
 }
@@ -213,6 +222,17 @@ func (t goType) mark() {
 }
 
 func (n *named) ref() model.Type { return model.RefTo(n.pkg.Module.Name, n.objectName) }
+
+// FromMap names the function that reads an open object's map as its struct. It is "" for any other struct.
+func (n *named) FromMap() string {
+	switch {
+	case !n.object.Open:
+		return ""
+	case n.pkg.Module.Objects["As"+n.objectName] != nil:
+		return "As_" + n.Name
+	}
+	return "As" + n.Name
+}
 
 // Containers returns the array and map variants.
 func (n *named) Containers() []goType {

@@ -77,6 +77,8 @@ type Object struct {
 	Since string `yaml:"since,omitempty"`
 	// Kind is set when the object can be a resource.
 	Kind *Kind `yaml:"kind,omitempty"`
+	// Open marks a nested object that keeps unknown fields beside its own. See Field.Declared.
+	Open bool `yaml:"open,omitempty"`
 	// List marks a collection of objects. It has no Patch twin.
 	List   bool   `yaml:"list,omitempty"`
 	Fields Fields `yaml:"fields,omitempty"`
@@ -85,8 +87,10 @@ type Object struct {
 // Kind holds the facts about an object that the API server stores.
 type Kind struct {
 	// Name is the kind on the wire, when it differs from the object's Go name.
-	Name  string `yaml:"name,omitempty"`
-	Scope Scope  `yaml:"scope,omitempty"`
+	Name string `yaml:"name,omitempty"`
+	// OtherNames holds a CRD's plural, singular and short names.
+	OtherNames []string `yaml:"otherNames,omitempty,flow"`
+	Scope      Scope    `yaml:"scope,omitempty"`
 	// Open marks a kind whose objects may have top-level fields beside the known ones.
 	Open bool `yaml:"open,omitempty"`
 	// WritableStatus marks a kind whose status is written with the rest of the object.
@@ -134,7 +138,9 @@ type Fields map[string]*Field
 
 // A Field is one property of an object or a resource.
 type Field struct {
-	Type     Type `yaml:"type"`
+	Type Type `yaml:"type"`
+	// Declared refers to an open object, when Type is or holds the map[string]any that stands for it.
+	Declared Type `yaml:"declared,omitempty"`
 	Required bool `yaml:"required,omitempty"`
 	Secret   bool `yaml:"secret,omitempty"`
 	// Const is the value that a constructor always sends.

@@ -34,7 +34,7 @@ func (o Owner) Plan(root string, files map[string][]byte) ([]atomicfs.Change, er
 		case bytes.Equal(old, files[name]):
 			continue
 		case !bytes.HasPrefix(old, []byte(o.Header)):
-			return nil, fmt.Errorf("%s was not written by this generator: move it away first", path)
+			return nil, fmt.Errorf("%s is in the way, and was not written by this generator. Move or rename it, then run the command again", path)
 		}
 		changes = append(changes, atomicfs.Change{Path: path, Data: files[name]})
 	}

@@ -44,7 +44,7 @@ cross:
 	GOOS=windows GOARCH=amd64 go build -o /dev/null $(CROSS)
 
 bench:
-	go -C dev run ./bench
+	$(call with,$(STACK)) go -C dev run ./bench
 
 bench-quick:
 	go -C dev run ./bench -quick

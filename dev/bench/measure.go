@@ -1,170 +1,178 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"os"
-	"time"
+	"runtime"
 )
 
-// A plan says what to measure, and how often to repeat web's builds and every program's start.
-type plan struct {
-	programs     []string
-	builds, runs int
+// How often the short measurements are repeated, for their median. Cold builds run once.
+const rebuilds, starts = 3, 31
+
+// bases holds the build caches that have Pulumi compiled and nothing of either SDK.
+type bases struct{ plain, slim string }
+
+func (b bases) of(t *target) string {
+	if t.isSlim() {
+		return b.slim
+	}
+	return b.plain
 }
 
-// A pair is one program on both SDKs.
-type pair struct{ official, lazy *target }
+func measure(ctx context.Context, checkout, home string, quick bool) (_ results, err error) {
+	w := &workspace{ctx: ctx, checkout: checkout, results: results{
+		Machine:  fmt.Sprintf("%s on %s/%s: %s, %d cores", runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.NumCPU()),
+		Programs: []string{"web", "manifest", "platform"},
+		Samples:  map[string][]float64{},
+	}}
+	if quick {
+		w.Programs = w.Programs[:1]
+	}
+	if err := os.MkdirAll(home, 0o755); err != nil {
+		return results{}, err
+	}
+	if w.dir, err = os.MkdirTemp(home, "run-"); err != nil {
+		return results{}, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(w.dir)) }()
+	if err := w.setUp(); err != nil {
+		return results{}, err
+	}
 
-type results struct {
-	plan
-	floor *target
-	pairs []pair
-	loads []time.Duration
+	base, err := w.measureEmptyCaches()
+	if err != nil {
+		return results{}, err
+	}
+	// The previews come early, since they have the most ways to fail.
+	if !quick {
+		if err := w.measurePreviews(base); err != nil {
+			return results{}, err
+		}
+	}
+	targets, err := w.measureColdBuilds(base)
+	if err != nil {
+		return results{}, err
+	}
+	if err := w.measureRebuilds(targets); err != nil {
+		return results{}, err
+	}
+	return w.results, w.measureBinaries(targets)
 }
 
-func (w *workspace) measure(p plan) (r results, err error) {
-	r.plan = p
-	if r.floor, err = w.newTarget("floor", floor); err != nil {
-		return r, err
-	}
-	progress("compiling Pulumi into %s, unless an earlier run did", w.base)
-	r.floor.cache = w.base
-	if _, err = w.edit(r.floor); err != nil {
-		return r, err
-	}
-	if err := w.coldBuild(r.floor); err != nil {
-		return r, err
-	}
-	for _, program := range p.programs {
-		both, err := w.coldPair(program, r.pairs)
+func (w *workspace) measureEmptyCaches() (bases, error) {
+	caches := map[side]string{}
+	for _, empty := range []target{{program: "floor", side: floor}, {program: "web", side: slim}} {
+		progress("%s (%s), from an empty cache", empty.program, empty.side)
+		t, err := w.newTarget(empty.program, empty.side)
 		if err != nil {
-			return r, err
+			return bases{}, err
 		}
-		r.pairs = append(r.pairs, both)
-	}
-	// The web program has the least room in its budget, so one noisy build must not decide it.
-	for range p.builds - 1 {
-		if err := errors.Join(w.coldBuild(r.pairs[0].lazy), w.coldBuild(r.pairs[0].official)); err != nil {
-			return r, err
+		c, err := w.buildFrom(t, "")
+		if err != nil {
+			return bases{}, err
 		}
+		w.add(t, emptyCPU, c.cpu)
+		w.add(t, emptyWall, c.wall)
+		caches[t.side] = t.cache
 	}
+	// Go's cache knows a package by its module's version too, so under a new one the slim cache holds nothing of ours.
+	_, err := w.run(w.dir, nil, "go", "mod", "edit", "-require="+ourRoot+"@v0.999.0")
+	return bases{caches[floor], caches[slim]}, err
+}
 
-	targets := []*target{r.floor}
-	for _, both := range r.pairs {
-		targets = append(targets, both.official, both.lazy)
+func (w *workspace) measureColdBuilds(base bases) (targets []*target, err error) {
+	wanted := []target{{program: "floor", side: floor}, {program: "floor", side: slimFloor}}
+	for _, program := range w.Programs {
+		for _, s := range sides {
+			wanted = append(wanted, target{program: program, side: s})
+		}
 	}
-	// Each round takes every target in turn, so a slow minute touches all of them.
-	for round := range p.builds {
-		progress("edits, round %d of %d", round+1, p.builds)
+	// The official manifest program compiles every group, which takes many minutes. The platform program
+	// imports all that it does, so it is built on top, and is charged what manifest paid for those packages.
+	var shared struct {
+		cost
+		cache string
+	}
+	for _, want := range wanted {
+		progress("%s (%s), cold", want.program, want.side)
+		t, err := w.newTarget(want.program, want.side)
+		if err != nil {
+			return nil, err
+		}
+		from, charged := base.of(t), cost{}
+		if t.side == official && t.program == "platform" {
+			from, charged = shared.cache, shared.cost
+		}
+		c, err := w.buildFrom(t, from)
+		if err != nil {
+			return nil, err
+		}
+		if t.side == official && t.program == "manifest" {
+			own, err := w.buildFrom(t, t.cache)
+			if err != nil {
+				return nil, err
+			}
+			shared.cost, shared.cache = cost{c.cpu - own.cpu, c.wall - own.wall, c.peakGB}, t.cache
+		}
+		w.add(t, coldCPU, c.cpu+charged.cpu)
+		w.add(t, coldWall, c.wall+charged.wall)
+		w.add(t, coldMemory, max(c.peakGB, charged.peakGB))
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+// measureRebuilds takes every target in turn in each round, so that a slow minute touches all of them.
+func (w *workspace) measureRebuilds(targets []*target) error {
+	for round := range rebuilds {
+		progress("rebuilds, round %d of %d", round+1, rebuilds)
 		for _, t := range targets {
-			// The larger programs take long to link on the official SDK, and their gap is far above the noise.
-			if round > 0 && t.program != "web" && t.side != floor {
+			// The official SDK's larger programs take long to link, and their gap is far above the noise.
+			if round > 0 && t.side == official && t.program != "web" || t.side == slimFloor {
 				continue
 			}
-			if err := w.rebuild(t); err != nil {
-				return r, err
+			if err := t.edit(); err != nil {
+				return err
 			}
-		}
-	}
-	progress("starting each program %d times", p.runs)
-	for range p.runs {
-		for _, t := range targets {
-			run, err := w.start(t)
+			edited, err := w.build(t)
 			if err != nil {
-				return r, err
+				return err
 			}
-			t.runs = append(t.runs, run)
+			unchanged, err := w.build(t)
+			if err != nil {
+				return err
+			}
+			w.add(t, editCPU, edited.cpu)
+			w.add(t, editWall, edited.wall)
+			w.add(t, unchangedCPU, unchanged.cpu)
 		}
 	}
-	r.loads, err = w.loadTimes(r.pairs[0].lazy.cache, p.runs)
-	return r, err
+	return nil
 }
 
-func (w *workspace) coldPair(program string, earlier []pair) (both pair, err error) {
-	if both.official, err = w.newTarget(program, official); err != nil {
-		return both, err
-	}
-	if both.lazy, err = w.newTarget(program, lazy); err != nil {
-		return both, err
-	}
-	if err := w.coldBuild(both.lazy); err != nil {
-		return both, err
-	}
-	// The official manifest program compiles every group, which takes many minutes. The
-	// programs after it would compile the same again, so they are built on top of it.
-	for _, e := range earlier {
-		if e.official.program == "manifest" {
-			return both, w.buildOnTop(both.official, e.official)
-		}
-	}
-	return both, w.coldBuild(both.official)
-}
-
-func (w *workspace) coldBuild(t *target) error {
-	progress("cold build of %s, %s", t.program, t.side)
-	return w.buildFrom(t, w.base)
-}
-
-// buildOnTop measures what t adds to the packages of another target. See [target.coldCost].
-func (w *workspace) buildOnTop(t, below *target) error {
-	progress("build of %s, %s, on top of %s", t.program, t.side, below.program)
-	t.below = below
-	return w.buildFrom(t, below.cache)
-}
-
-func (w *workspace) buildFrom(t *target, cache string) (err error) {
-	if t.cache, err = w.cloneCache(cache); err != nil {
-		return err
-	}
-	c, err := w.edit(t)
-	t.colds = append(t.colds, c)
-	return err
-}
-
-func (w *workspace) rebuild(t *target) error {
-	type step struct {
-		costs *[]cost
-		run   func() (cost, error)
-	}
-	steps := []step{{&t.edits, func() (cost, error) { return w.edit(t) }}}
-	if t.program == "web" {
-		steps = []step{
-			{&t.stripped, func() (cost, error) { return w.edit(t, "-ldflags=-w") }},
-			steps[0],
-			{&t.unchanged, func() (cost, error) { return w.build(t) }},
-			{&t.relinked, func() (cost, error) {
-				if err := os.Remove(t.binary()); err != nil {
-					return cost{}, err
-				}
-				return w.build(t)
-			}},
-		}
-	}
-	for _, s := range steps {
-		c, err := s.run()
+func (w *workspace) measureBinaries(targets []*target) error {
+	for _, t := range targets { // the floors come first
+		info, err := os.Stat(t.binary())
 		if err != nil {
 			return err
 		}
-		*s.costs = append(*s.costs, c)
+		size, below := float64(info.Size())/1e6, floor
+		w.add(t, binarySize, size)
+		if t.isSlim() {
+			below = slimFloor
+		}
+		floorSize, _ := w.get(t.program, below, binarySize)
+		w.add(t, binaryShare, size-floorSize)
 	}
-	info, err := os.Stat(t.binary())
-	if err == nil {
-		t.bytes = info.Size()
+	progress("starting each program %d times", starts)
+	for range starts {
+		for _, t := range targets {
+			if err := w.start(t); err != nil {
+				return err
+			}
+		}
 	}
-	return err
-}
-
-func (w *workspace) loadTimes(cache string, runs int) (times []time.Duration, err error) {
-	t, err := w.newTarget("load", lazy)
-	if err != nil {
-		return nil, err
-	}
-	t.cache = cache
-	_, err = w.build(t)
-	for err == nil && len(times) < runs {
-		var took time.Duration
-		took, err = w.loadTime(t)
-		times = append(times, took)
-	}
-	return times, err
+	return nil
 }

@@ -16,20 +16,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// A processRun is one start of a program.
-type processRun struct {
-	init, initOnOneCore initCost
-	// firstRequest is the time from starting the process to its first Kubernetes resource.
-	firstRequest time.Duration
-}
-
-// An initCost is that of the SDK's package initialisers, and of everyone's.
-type initCost struct {
-	sdk, all time.Duration
-	// sdkAllocations are those of the main goroutine, which on one core does all the work.
-	sdkAllocations int64
-}
-
 // A stopwatch is the least engine that a program can finish with.
 type stopwatch struct {
 	pulumirpc.UnimplementedResourceMonitorServer
@@ -59,39 +45,30 @@ func (*stopwatch) RegisterResourceOutputs(context.Context, *pulumirpc.RegisterRe
 }
 
 // start runs a program once for each figure, since tracing the initialisers slows it.
-func (w *workspace) start(t *target) (run processRun, err error) {
-	if run.firstRequest, _, err = w.execute(t); err != nil {
-		return run, err
+func (w *workspace) start(t *target) error {
+	first, _, err := w.execute(t)
+	if err != nil {
+		return err
 	}
-	if run.init, err = w.traceInit(t); err != nil {
-		return run, err
+	w.add(t, firstRequest, first.Seconds()*1000)
+	_, trace, err := w.execute(t, "GODEBUG=inittrace=1")
+	if err == nil && !strings.Contains(trace, "init runtime") {
+		err = errors.New("the runtime printed no trace of its initialisers")
 	}
-	run.initOnOneCore, err = w.traceInit(t, "GOMAXPROCS=1")
-	return run, err
-}
-
-func (w *workspace) traceInit(t *target, env ...string) (total initCost, err error) {
-	_, trace, err := w.execute(t, append(env, "GODEBUG=inittrace=1")...)
+	total := 0.0
 	for line := range strings.Lines(trace) {
 		var pkg string
 		var at, milliseconds float64
-		var bytes, allocations int64
-		if n, _ := fmt.Sscanf(line, "init %s @%f ms, %f ms clock, %d bytes, %d allocs", &pkg, &at, &milliseconds, &bytes, &allocations); n != 5 {
-			continue
-		}
-		took := time.Duration(milliseconds * float64(time.Millisecond))
-		if total.all += took; strings.HasPrefix(pkg, ourRoot) || strings.HasPrefix(pkg, officialRoot) {
-			total.sdk += took
-			total.sdkAllocations += allocations
+		if n, _ := fmt.Sscanf(line, "init %s @%f ms, %f ms clock", &pkg, &at, &milliseconds); n == 3 &&
+			(strings.HasPrefix(pkg, ourRoot) || strings.HasPrefix(pkg, officialRoot)) {
+			total += milliseconds
 		}
 	}
-	if err == nil && total.all == 0 {
-		err = errors.New("the runtime printed no trace of its initialisers")
-	}
-	return total, err
+	w.add(t, initShare, total)
+	return err
 }
 
-func (w *workspace) execute(t *target, env ...string) (firstRequest time.Duration, output string, err error) {
+func (w *workspace) execute(t *target, env ...string) (untilFirst time.Duration, output string, err error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return 0, "", err
@@ -109,13 +86,4 @@ func (w *workspace) execute(t *target, env ...string) (firstRequest time.Duratio
 		return 0, "", errors.Join(fmt.Errorf("%s on %s failed, or registered nothing:\n%s", t.program, t.side, text), err)
 	}
 	return watch.first.Sub(start), string(text), nil
-}
-
-// loadTime returns how long the first use of core/v1 takes, by a program that prints it.
-func (w *workspace) loadTime(t *target) (time.Duration, error) {
-	output, err := exec.CommandContext(w.ctx, t.binary()).Output()
-	if err != nil {
-		return 0, err
-	}
-	return time.ParseDuration(string(output))
 }

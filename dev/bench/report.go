@@ -5,103 +5,70 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"runtime"
 	"strings"
-	"time"
 )
 
-// A metric is one row of a program's table.
-type metric struct {
-	name, format string
-	of           func(t, floor *target) float64
-	// budgets holds the most that ours may be of the official SDK's, by program.
-	budgets map[string]float64
+type row struct {
+	metric metric
+	format string
 }
-
-func ofRuns(of func(processRun) float64) func(t, _ *target) float64 {
-	return func(t, _ *target) float64 { return median(t.runs, of) }
-}
-
-func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 var (
-	coldCPU = metric{"Cold build, CPU", "%.1f s", func(t, _ *target) float64 { return t.coldCost().cpu.Seconds() },
-		map[string]float64{"web": 0.30, "manifest": 0.03, "platform": 0.15}}
-	editCPU = metric{"Edit, CPU", "%.1f s", func(t, _ *target) float64 { return medianCost(t.edits).cpu.Seconds() },
-		map[string]float64{"web": 0.55, "manifest": 0.30, "platform": 0.40}}
-	binarySize = metric{"Binary", "%.1f MB", func(t, _ *target) float64 { return float64(t.bytes) / 1e6 }, nil}
-
-	metrics = []metric{
-		coldCPU,
-		{"Cold build, wall", "%.1f s", func(t, _ *target) float64 { return t.coldCost().wall.Seconds() }, nil},
-		{"Cold build, peak memory", "%.2f GB", func(t, _ *target) float64 { return float64(t.coldCost().peakBytes) / 1e9 },
-			map[string]float64{"web": 0.42, "manifest": 0.25}},
-		editCPU,
-		{"Edit, wall", "%.1f s", func(t, _ *target) float64 { return medianCost(t.edits).wall.Seconds() }, nil},
-		binarySize,
-		{"Binary, the SDK's share", "%.1f MB", func(t, floor *target) float64 { return float64(t.bytes-floor.bytes) / 1e6 },
-			map[string]float64{"web": 0.36, "manifest": 0.04}},
-		{"`init`, all packages", "%.1f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.init.all) }), nil},
-		{"`init`, the SDK's share", "%.2f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.init.sdk) }),
-			map[string]float64{"web": 0.50, "manifest": 0.05}},
-		{"`init`, the SDK's share on one core", "%.2f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.initOnOneCore.sdk) }), nil},
-		{"`init`, the SDK's allocations", "%.0f", ofRuns(func(r processRun) float64 { return float64(r.initOnOneCore.sdkAllocations) }), nil},
-		{"Start to first resource", "%.0f ms", ofRuns(func(r processRun) float64 { return milliseconds(r.firstRequest) }), nil},
+	previewRows = []row{{previewFirst, "%.1f s"}, {previewEdit, "%.1f s"}, {previewUnchanged, "%.1f s"}}
+	buildRows   = []row{
+		{emptyCPU, "%.0f s"}, {emptyWall, "%.0f s"},
+		{coldCPU, "%.1f s"}, {coldWall, "%.1f s"}, {coldMemory, "%.2f GB"},
+		{editCPU, "%.1f s"}, {editWall, "%.1f s"}, {unchangedCPU, "%.1f s"},
+		{binarySize, "%.1f MB"}, {binaryShare, "%.1f MB"}, {initShare, "%.2f ms"}, {firstRequest, "%.0f ms"},
 	}
 )
 
 // report returns the figures as Markdown, and the budgets that they miss.
 func (r results) report() (markdown string, missed []string) {
-	var b strings.Builder
-	printf := func(format string, args ...any) { fmt.Fprintf(&b, format, args...) }
-	printf("Measured with %s on %s/%s: %s, %d cores. Builds of web and edits of Pulumi alone are the median of %d, and starts of %d; other builds ran once.\n",
-		runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.NumCPU(), r.builds, r.runs)
-	for _, both := range r.pairs {
-		program := both.lazy.program
-		printf("\n| **%s** | Pulumi alone | Official | lazyk8s | Ratio | Budget |\n|---|--:|--:|--:|--:|--:|\n", program)
-		for _, m := range metrics {
-			theirs, ours := m.of(both.official, r.floor), m.of(both.lazy, r.floor)
-			budget, derived := "", ""
-			if limit, ok := m.budgets[program]; ok {
-				if budget = fmt.Sprintf("%.2f", limit); ours/theirs > limit {
-					budget += ", **missed**"
-					missed = append(missed, program+": "+m.name)
-				}
-			}
-			if both.official.below != nil && strings.HasPrefix(m.name, "Cold") {
-				derived = " †"
-			}
-			printf("| %s | "+m.format+" | "+m.format+"%s | "+m.format+" | %.3f | %s |\n",
-				m.name, m.of(r.floor, r.floor), theirs, derived, ours, ours/theirs, budget)
-		}
+	markdown = "Measured with " + r.Machine + ".\n" + r.table("A whole `pulumi preview` of **web**, wall", "web", previewRows)
+	for _, program := range r.Programs {
+		markdown += r.table("Building **"+program+"**", program, buildRows)
 	}
 
-	web := r.pairs[0]
-	printf("\nEach cold build of **web**, CPU:")
-	for i, theirs := range web.official.colds {
-		ours := web.lazy.colds[i].cpu.Seconds()
-		printf(" %.1f s of %.1f s (%.3f).", ours, theirs.cpu.Seconds(), ours/theirs.cpu.Seconds())
+	markdown += "\n| Budget | Ratio | Limit | Goal |\n|---|--:|--:|--:|\n"
+	for _, b := range budgets {
+		ours, measured := r.get(b.program, b.ours, b.metric)
+		theirs, _ := r.get(b.program, b.of, b.metric)
+		if !measured {
+			continue
+		}
+		name := fmt.Sprintf("%s, %s: %s ÷ %s", b.program, strings.TrimPrefix(string(b.ours), "lazyk8s, "), b.metric, b.of)
+		limit, goal := fmt.Sprint(b.limit), ""
+		if ours/theirs > b.limit {
+			limit, missed = limit+", **missed**", append(missed, name)
+		}
+		if b.goal > 0 {
+			goal = fmt.Sprint(b.goal)
+		}
+		markdown += fmt.Sprintf("| %s | %.3f | %s | %s |\n", name, ours/theirs, limit, goal)
 	}
-	printf("\n")
-	printf("\n| Rebuilding **web**, wall | Official | lazyk8s |\n|---|--:|--:|\n")
-	row := func(name string, theirs, ours []cost) {
-		printf("| %s | %.1f s | %.1f s |\n", name, medianCost(theirs).wall.Seconds(), medianCost(ours).wall.Seconds())
-	}
-	row("After an edit", web.official.edits, web.lazy.edits)
-	row("After an edit, with `-ldflags=-w`", web.official.stripped, web.lazy.stripped)
-	row("With no edit, into a binary that is kept (`buildTarget`)", web.official.unchanged, web.lazy.unchanged)
-	row("With no edit, into a new binary (Pulumi's default)", web.official.relinked, web.lazy.relinked)
-	printf("\nLoading `core/v1`, the largest module, on first use takes %.2f ms.\n", median(r.loads, milliseconds))
-	return b.String(), missed
+	return markdown, missed
 }
 
-func processor() string {
-	info, _ := os.ReadFile("/proc/cpuinfo")
-	if match := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); match != nil {
-		return string(match[1])
+// table leaves out the rows that were not measured for the slim build, and is empty if there are none.
+func (r results) table(title, program string, rows []row) (markdown string) {
+	for _, row := range rows {
+		if _, measured := r.get(program, slim, row.metric); !measured {
+			continue
+		}
+		markdown += "| " + string(row.metric) + " |"
+		for _, s := range append([]side{floor}, sides...) {
+			if value, measured := r.get(program, s, row.metric); measured {
+				markdown += " " + fmt.Sprintf(row.format, value)
+			}
+			markdown += " |"
+		}
+		markdown += "\n"
 	}
-	return "an unnamed processor"
+	if markdown == "" {
+		return ""
+	}
+	return fmt.Sprintf("\n| %s | %s | %s | %s | %s |\n|---|--:|--:|--:|--:|\n%s", title, floor, official, plain, slim, markdown)
 }
 
 func writeDocs(dir, table, chart string) error {

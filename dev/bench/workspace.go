@@ -8,8 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+	"runtime"
 	"strings"
+	"syscall"
+	"time"
 )
 
 const (
@@ -17,68 +19,65 @@ const (
 	officialRoot = "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
 )
 
-// A side is an SDK, or none.
-type side string
-
-const (
-	floor    side = "floor"
-	official side = "official"
-	lazy     side = "lazyk8s"
-)
-
-// A workspace is a module outside the checkout, with a folder for each program and side.
+// A workspace is a module outside the checkout, with a folder for each program and side, and their build caches.
 type workspace struct {
+	results
 	ctx           context.Context
 	dir, checkout string
-	// base is a build cache that holds Pulumi and nothing of either SDK.
-	base string
 }
 
-func newWorkspace(ctx context.Context, checkout string) (*workspace, error) {
-	userCache, err := os.UserCacheDir()
-	if err != nil {
-		return nil, err
-	}
-	// The caches are copied by hard links, so they must share a file system.
-	base := filepath.Join(userCache, "lazyk8s", "bench-base")
-	if err := os.MkdirAll(base, 0o755); err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp(filepath.Dir(base), "bench-run-")
-	if err != nil {
-		return nil, err
-	}
-	w := &workspace{ctx: ctx, dir: dir, checkout: checkout, base: base}
+// setUp makes the module, and builds the lazyk8s command into its folder as "go install" would.
+func (w *workspace) setUp() error {
 	for _, name := range []string{"go.mod", "go.sum"} {
-		text, readErr := os.ReadFile(filepath.Join(checkout, "dev", name))
-		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(dir, name), text, 0o644))
+		text, err := os.ReadFile(filepath.Join(w.checkout, "dev", name))
+		if err := errors.Join(err, os.WriteFile(filepath.Join(w.dir, name), text, 0o644)); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		_, err = w.goCommand(base, dir, "mod", "edit", "-module=example.com/bench", "-replace="+ourRoot+"="+checkout)
-	}
+	// These settings would change what a build costs.
+	err := errors.Join(os.Setenv("GOFLAGS", "-buildvcs=false"), os.Setenv("GOWORK", "off"),
+		os.Unsetenv("GOGC"), os.Unsetenv("GOMEMLIMIT"), os.Unsetenv("GOCACHEPROG"),
+		os.Setenv("PATH", w.dir+string(filepath.ListSeparator)+os.Getenv("PATH")))
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
+		return err
 	}
-	return w, nil
+	if _, err := w.run(w.dir, nil, "go", "mod", "edit", "-module=example.com/bench", "-replace="+ourRoot+"="+w.checkout); err != nil {
+		return err
+	}
+	progress("building the lazyk8s command")
+	_, err = w.run(w.checkout, nil, "go", "build", "-trimpath", "-o", filepath.Join(w.dir, "lazyk8s"), "./cmd/lazyk8s")
+	return err
 }
 
-// goCommand runs the go command with a build cache, and without the settings that would change its cost.
-func (w *workspace) goCommand(cache, dir string, args ...string) (*os.ProcessState, error) {
-	cmd := exec.CommandContext(w.ctx, "go", args...)
+// A cost is that of a command and all that it starts, in seconds. The peak is that of the largest of those processes.
+type cost struct{ cpu, wall, peakGB float64 }
+
+func (w *workspace) run(dir string, env []string, name string, args ...string) (cost, error) {
+	cmd := exec.CommandContext(w.ctx, name, args...)
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "GOCACHE="+cache, "GOFLAGS=-buildvcs=false", "GOWORK=off", "GOGC=", "GOMEMLIMIT=", "GOCACHEPROG=")
+	cmd.Env = append(cmd.Environ(), env...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, output)
+	start := time.Now()
+	output, err := cmd.CombinedOutput()
+	if err == nil && (strings.Contains(string(output), "whole SDK") || strings.Contains(string(output), "ordinary build")) {
+		err = errors.New("the build was not slim")
 	}
-	return cmd.ProcessState, nil
+	if err != nil {
+		return cost{}, fmt.Errorf("%s %s: %w\n%s", name, strings.Join(args, " "), err, output)
+	}
+	state := cmd.ProcessState
+	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS != "darwin" {
+		peak *= 1024
+	}
+	return cost{(state.UserTime() + state.SystemTime()).Seconds(), time.Since(start).Seconds(), peak / 1e9}, nil
 }
 
-// cloneCache returns a new build cache with the contents of another.
-func (w *workspace) cloneCache(from string) (string, error) {
+// newCache returns a new build cache with the contents of another, or an empty one for "".
+func (w *workspace) newCache(from string) (string, error) {
 	to, err := os.MkdirTemp(w.dir, ".cache-")
-	if err != nil {
-		return "", err
+	if err != nil || from == "" {
+		return to, err
 	}
 	return to, fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -89,18 +88,4 @@ func (w *workspace) cloneCache(from string) (string, error) {
 		}
 		return os.Link(filepath.Join(from, name), filepath.Join(to, name))
 	})
-}
-
-var ourImport = regexp.MustCompile(`"` + ourRoot + `/(.*?)(/patch)?"`)
-
-// source returns a program for one side. The official one differs in its import paths alone.
-func (w *workspace) source(program string, s side) (string, error) {
-	text, err := os.ReadFile(filepath.Join(w.checkout, "dev", "bench", "testdata", program, "main.go"))
-	if err != nil || s != official {
-		return string(text), err
-	}
-	groups, err := os.ReadFile(filepath.Join(w.checkout, "kubernetes", "all", "all.gen.go"))
-	all := "_ " + strings.Join(ourImport.FindAllString(string(groups), -1), "; _ ")
-	source := strings.Replace(string(text), `_ "`+ourRoot+`/kubernetes/all"`, all, 1)
-	return ourImport.ReplaceAllString(source, `"`+officialRoot+`/$1"`), err
 }

@@ -20,7 +20,7 @@ func TestRenderGuestbook(t *testing.T) {
 	check(t, err)
 	args := []string{"render", "../../examples/guestbook", "--config", "replicas=3", "--config", "password=hunter2"}
 	got := lazyk8s(t.Context(), "", args...)
-	if got.expect(t, 0, string(golden), "compiling guestbook"); strings.Contains(got.stdout+got.stderr, "hunter2") {
+	if got.expect(t, 0, string(golden), "rendered 6 objects"); strings.Contains(got.stdout+got.stderr, "hunter2") {
 		t.Error("the password is shown")
 	}
 

@@ -19,6 +19,7 @@ The exit code is 0 on success, 1 on any failure, and 130 after an interrupt.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newBuildCommand(),
 		newGenCommand(),
 		newMigrateCommand(),
 		newRenderCommand(),

@@ -44,6 +44,7 @@ func To(ctx context.Context, dir, output string, stderr io.Writer) (slim.Summary
 // A Program is an executable in the cache. No other build changes it until it is released.
 type Program struct {
 	Path    string
+	Summary slim.Summary
 	Release func()
 }
 
@@ -69,7 +70,7 @@ func Cached(ctx context.Context, dir string, stderr io.Writer) (Program, error) 
 	// On the same disk, the linker's output is moved into place, and so is never seen half written.
 	g.env.GOTMPDIR = folder
 	program := Program{Path: filepath.Join(folder, "program"+g.env.GOEXE), Release: unlock}
-	if _, err := g.buildSlim(ctx, program.Path); err != nil {
+	if program.Summary, err = g.buildSlim(ctx, program.Path); err != nil {
 		unlock()
 		return Program{}, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
@@ -56,17 +57,12 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 		Advice:   Advice, AllowUnknown: opts.AllowUnknown, Log: out.log,
 	}
 
-	scratch, err := newScratch()
+	executable, err := build.Cached(ctx, stack.Dir, stderr)
 	if err != nil {
 		return nil, err
 	}
-	defer removeScratch(scratch, out)
-	out.log("info", fmt.Sprintf("compiling %s (the first build can take minutes)", stack.Project))
-	executable, err := build(ctx, stack.Dir, scratch, out)
-	if err != nil {
-		return nil, err
-	}
-	result, err := simulate(ctx, executable, stack, simOpts, out)
+	defer executable.Release()
+	result, err := simulate(ctx, executable.Path, stack, simOpts, out)
 	if err != nil {
 		return nil, err
 	}

@@ -21,8 +21,8 @@ type Stack struct {
 	Organization, Project, Name string
 	// Root is the project's folder, and Dir the program's. Both are absolute.
 	Root, Dir string
-	// HasProjectFile is false when Root has no Pulumi.yaml, and Project is the folder's name.
-	HasProjectFile bool
+	// ProjectFile is the path of Pulumi.yaml. If Root has none it is empty, and Project is the folder's name.
+	ProjectFile string
 	// File is the path of the stack's settings, and HasFile says whether they exist.
 	File    string
 	HasFile bool
@@ -76,38 +76,19 @@ func Load(dir string, opts Options) (*Stack, error) {
 	if parts == nil {
 		return nil, fmt.Errorf("stack name %q may hold only letters, digits, hyphens, underscores and dots", name)
 	}
-	root, err := filepath.Abs(dir)
+	s, project, err := readProject(dir)
 	if err != nil {
 		return nil, err
 	}
-	if !isDir(root) {
-		return nil, fmt.Errorf("%s is not a folder", dir)
-	}
-	s := &Stack{Organization: parts[1], Name: parts[2], Root: root, Dir: root, Project: filepath.Base(root)}
-
-	var project projectFile
-	extension := ".yaml"
-	for _, candidate := range []string{".yaml", ".yml", ".json"} {
-		path := filepath.Join(root, "Pulumi"+candidate)
-		if s.HasProjectFile, err = readSettings(path, &project); err != nil {
-			return nil, err
-		}
-		if s.HasProjectFile {
-			if err := s.useProject(project); err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
-			extension = candidate
-			break
-		}
-	}
+	s.Organization, s.Name = parts[1], parts[2]
 
 	var stack stackFile
 	oldConfigDir, _ := project.Config.(string)
-	s.File = filepath.Join(root, cmp.Or(project.StackConfigDir, oldConfigDir), "Pulumi."+s.Name+extension)
+	s.File = filepath.Join(s.Root, cmp.Or(project.StackConfigDir, oldConfigDir), "Pulumi."+s.Name+cmp.Or(filepath.Ext(s.ProjectFile), ".yaml"))
 	if s.HasFile, err = readSettings(s.File, &stack); err != nil {
 		return nil, err
 	}
-	if !s.HasProjectFile {
+	if s.ProjectFile == "" {
 		s.Warnings = append(s.Warnings, dir+" has no Pulumi.yaml, so the project takes the folder's name")
 	}
 	if !s.HasFile && opts.Stack != "" {
@@ -121,6 +102,41 @@ func Load(dir string, opts Options) (*Stack, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// Locate returns the path of a project's Pulumi.yaml, or "" if it has none, and the folder of its program. It reads no stack.
+func Locate(dir string) (file, programDir string, err error) {
+	s, _, err := readProject(dir)
+	if err != nil {
+		return "", "", err
+	}
+	return s.ProjectFile, s.Dir, nil
+}
+
+// readProject returns a stack that has only what the project's own file says.
+func readProject(dir string) (_ *Stack, project projectFile, err error) {
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, project, err
+	}
+	if !isDir(root) {
+		return nil, project, fmt.Errorf("%s is not a folder", dir)
+	}
+	s := &Stack{Root: root, Dir: root, Project: filepath.Base(root)}
+	for _, extension := range []string{".yaml", ".yml", ".json"} {
+		path := filepath.Join(root, "Pulumi"+extension)
+		if exists, err := readSettings(path, &project); err != nil {
+			return nil, project, err
+		} else if !exists {
+			continue
+		}
+		if err := s.useProject(project); err != nil {
+			return nil, project, fmt.Errorf("%s: %w", path, err)
+		}
+		s.ProjectFile = path
+		break
+	}
+	return s, project, nil
 }
 
 func (s *Stack) useProject(project projectFile) error {

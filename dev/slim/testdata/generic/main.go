@@ -14,7 +14,7 @@ func constant[T any](o pulumi.Output, value T) pulumi.Output {
 
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
-		deployment, err := appsv1.NewDeployment(ctx, "web", nil)
+		deployment, err := appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{Spec: appsv1.DeploymentSpecArgs{}})
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
-		deployment, err := appsv1.NewDeployment(ctx, "web", nil)
+		deployment, err := appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{Spec: appsv1.DeploymentSpecArgs{}})
 		value := reflect.ValueOf(deployment.Spec)
 		for _, name := range []string{"Template", "Spec", "SecurityContext"} {
 			value = value.MethodByName(name).Call(nil)[0]

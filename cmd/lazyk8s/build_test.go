@@ -1,0 +1,42 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestBuildWritesAnExecutable(t *testing.T) {
+	output := filepath.Join(t.TempDir(), "bin", "guestbook")
+	lazyk8s(t.Context(), "", "build", "../../examples/guestbook", "-v", "-o", output).expect(t, 0, "", " Output types.")
+	if info, err := os.Stat(output); err != nil || info.Size() == 0 {
+		t.Errorf("there is no executable: %v", err)
+	}
+}
+
+func TestBuildEnablesAndDisablesInTheProgramsFolder(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.Mkdir(filepath.Join(dir, "infra"), 0o755))
+	write(t, filepath.Join(dir, "Pulumi.yml"), "name: shop\nruntime: go\nmain: infra\nconfig: {required: {type: string}}\n")
+	for _, step := range []struct {
+		flag, message string
+		hasScript     bool
+	}{{"--enable", "Commit", true}, {"--disable", "itself again", false}, {"--disable", "unchanged", false}} {
+		lazyk8s(t.Context(), "", "build", step.flag, dir).expect(t, 0, "", step.message)
+		if _, err := os.Stat(filepath.Join(dir, "infra", "lazyk8s-run")); (err == nil) != step.hasScript {
+			t.Errorf("after %s: %v", step.flag, err)
+		}
+	}
+}
+
+func TestBuildRefusals(t *testing.T) {
+	for want, args := range map[string][]string{
+		"has no Pulumi.yaml":      {"--enable", t.TempDir()},
+		"absent is not a folder":  {"absent"},
+		"--output needs a file":   {"-o", ""},
+		"none of the others":      {"--enable", "--disable"},
+		"program is package main": {"../../internal/lazy"},
+	} {
+		lazyk8s(t.Context(), "", append([]string{"build"}, args...)...).expect(t, 1, "", want)
+	}
+}

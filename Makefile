@@ -5,7 +5,7 @@ STACK := pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver
 # $(call with,TOOLS) starts a command that has those tools on its PATH.
 with = tools=$$(dev/tools/install.sh $(1)) && export PATH="$$tools:$$PATH" &&
 
-.PHONY: test race lint vet parity stack e2e cross bench bench-quick fuzz import generate check-generated
+.PHONY: test race lint vet parity stack e2e cross bench bench-quick bench-explain fuzz import generate check-generated
 
 test:
 	go test ./...
@@ -48,6 +48,9 @@ bench:
 
 bench-quick:
 	go -C dev run ./bench -quick
+
+bench-explain:
+	go test -run '^$$' -bench Explain -benchtime 20x ./cmd/lazyk8s
 
 # A count, not a time: Go can report the end of a timed run as a failure.
 fuzz:

@@ -51,6 +51,23 @@ files, and it writes nothing if the input has an error.`,
 	return cmd
 }
 
+func warnOn(cmd *cobra.Command) func(message string) {
+	return func(message string) { cmd.PrintErrln("warning:", message) }
+}
+
+// readCRDs reads the sources that gen and explain take CRDs from.
+func readCRDs(cmd *cobra.Command, sources []string) ([]manifest.Object, error) {
+	var objects []manifest.Object
+	for _, source := range sources {
+		read, err := readSource(cmd, source)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, read...)
+	}
+	return objects, nil
+}
+
 func runGen(cmd *cobra.Command, sources []string, out string, options crd.Options) error {
 	if out == "" {
 		return errors.New("--out needs a folder")
@@ -58,14 +75,10 @@ func runGen(cmd *cobra.Command, sources []string, out string, options crd.Option
 	if cmd.Flags().Changed("kind") && len(options.Kinds) == 0 {
 		return errors.New("--kind needs the name of a kind")
 	}
-	options.Warn = func(message string) { cmd.PrintErrln("warning:", message) }
-	var objects []manifest.Object
-	for _, source := range sources {
-		read, err := readSource(cmd, source)
-		if err != nil {
-			return err
-		}
-		objects = append(objects, read...)
+	options.Warn = warnOn(cmd)
+	objects, err := readCRDs(cmd, sources)
+	if err != nil {
+		return err
 	}
 	plan, err := options.Generate(objects, out)
 	if err != nil {

@@ -6,6 +6,7 @@ package gen
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
@@ -19,6 +20,12 @@ type Pins struct {
 	Provider string
 	// Releases and Additions are versions of k8s.io/api, oldest first.
 	Releases, Additions []string
+}
+
+// Newest returns the version of the newest Kubernetes release.
+func (p Pins) Newest() string {
+	all := slices.Concat(p.Releases, p.Additions)
+	return all[len(all)-1]
 }
 
 // ReadPins returns the versions that the model was imported from.

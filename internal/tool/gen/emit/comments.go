@@ -129,25 +129,28 @@ func deprecation(kind *model.Kind) []string {
 func (f *field) Comment() []string { return f.comment("") }
 
 // inputComment returns the comment of a field of an Args type, which also says what to write there.
-func (s speller) inputComment(f *field) []string {
-	t := f.GoType.required()
-	switch {
+func (s speller) inputComment(f *field) []string { return f.comment(f.example(s.stem)) }
+
+// example says what to write in a field of an Args type. The function stem spells types.
+func (f *field) example(stem func(goType) string) string {
+	switch t := f.GoType.required(); {
 	case f.declared != nil && len(t.layers) == 1:
-		return f.comment(f.declared.Name + "Args{...}.ToMap(), or pulumi.Map{...}")
+		return stem(goType{named: f.declared}) + "Args{...}.ToMap(), or pulumi.Map{...}"
 	case f.declared != nil:
-		return f.comment(s.stem(t) + "{...}, with " + f.declared.Name + "Args{...}.ToMap() for each object")
+		return stem(t) + "{...}, with " + stem(goType{named: f.declared}) + "Args{...}.ToMap() for each object"
 	case f.Type == model.IntOrString:
-		return f.comment("a pulumi.Int or a pulumi.String")
+		return "a pulumi.Int or a pulumi.String"
 	case t.scalar == anyScalar && len(t.layers) == 0:
-		return f.comment("any input, such as a pulumi.Map")
+		return "any input, such as a pulumi.Map"
 	case f.Type == model.Asset:
-		return f.comment("an asset, such as pulumi.NewFileAsset(path)")
+		return "an asset, such as pulumi.NewFileAsset(path)"
 	case t.named != nil && len(t.layers) == 0:
-		return f.comment(s.stem(t) + "Args{...}")
+		return stem(t) + "Args{...}"
 	case len(t.layers) > 0:
-		return f.comment(s.stem(t) + "{...}")
+		return stem(t) + "{...}"
+	default:
+		return stem(t) + "(...)"
 	}
-	return f.comment(s.stem(t) + "(...)")
 }
 
 func (f *field) comment(write string) []string {

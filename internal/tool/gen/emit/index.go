@@ -72,6 +72,10 @@ type Struct struct {
 	Fields []*Field
 	// Open means that undeclared fields go in a further field, OtherFields, which is a pulumi.Map.
 	Open bool
+	// FromMap is the function that reads the map of an open nested object. It is unset for any other struct.
+	FromMap Symbol
+	// Plugin marks a type of the plugin's own resources.
+	Plugin bool
 }
 
 // A Field is a field of an Args type. The constructor sets one that has a Const.
@@ -82,6 +86,8 @@ type Field struct {
 	// Input is the field's declared type, such as pulumi.IntPtrInput.
 	Input Symbol
 	Value *Value
+	// Example says in a few words what to write, for people: "pulumi.Int(...)".
+	Example string
 	// DeclaredArgs is set where Value is or holds the pulumi.Map of an open object. Its ToMap method gives that map.
 	DeclaredArgs *Struct
 }
@@ -129,7 +135,7 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 	for _, pkg := range p.packages {
 		public := &Package{ImportPath: pkg.importPath, Name: pkg.Name, Alias: x.claimAlias(pkg.dir)}
 		add := func(name, object, doc string, fields []*field) *Struct {
-			s := &Struct{Symbol: Symbol{public, name + "Args"}, Module: pkg.Module.Name, Object: object, Doc: doc}
+			s := &Struct{Symbol: Symbol{public, name + "Args"}, Module: pkg.Module.Name, Object: object, Doc: doc, Plugin: pkg.Module.Plugin}
 			if declared := pkg.Module.Objects[object]; declared != nil {
 				s.Since = declared.Since
 			}
@@ -138,7 +144,9 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 		}
 		for _, n := range pkg.Structs {
 			s := add(n.Name, n.objectName, n.object.Doc, n.Fields)
-			x.byRef[n.ref()], s.Open = s, n.object.Open
+			if x.byRef[n.ref()] = s; n.object.Open {
+				s.Open, s.FromMap = true, Symbol{public, n.FromMap()}
+			}
 		}
 		for _, r := range pkg.Resources {
 			entry := &Resource{Token: r.Token, Type: Symbol{public, r.Name}, Constructor: Symbol{public, "New" + r.Name}}
@@ -160,6 +168,7 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 			s.Fields = append(s.Fields, &Field{
 				Field: f.Field, Name: f.Name, Key: cmp.Or(f.JSON, f.Wire),
 				Input: x.symbol(f.GoType, "Input"), Value: x.value(f.GoType.required(), f.Type.Leaf()), DeclaredArgs: x.byRef[f.Declared],
+				Example: f.example(func(t goType) string { return x.symbol(t, "").String() }),
 			})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"io/fs"
 	"path"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,7 @@ type goType struct {
 	name  string
 	expr  ast.Expr
 	alias bool
+	doc   *ast.CommentGroup
 	// markers are the comment lines that start with "+", without it.
 	markers []string
 	imports map[string]string
@@ -36,7 +38,8 @@ type goType struct {
 
 func (t *goType) has(marker string) bool { return slices.Contains(t.markers, marker) }
 
-func parsePackage(files fs.FS, dir, importPath string) (*goPackage, error) {
+// parsePackage reads the files of a folder whose names are wanted.
+func parsePackage(files fs.FS, dir, importPath string, wanted func(name string) bool) (*goPackage, error) {
 	names, err := fs.Glob(files, path.Join(dir, "*.go"))
 	if err != nil {
 		return nil, err
@@ -46,7 +49,7 @@ func parsePackage(files fs.FS, dir, importPath string) (*goPackage, error) {
 		constants: map[string][]string{}, lifecycle: map[string][]string{},
 	}
 	for _, name := range names {
-		if strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, ".pb.go") {
+		if strings.HasSuffix(name, "_test.go") || !wanted(path.Base(name)) {
 			continue
 		}
 		text, err := fs.ReadFile(files, name)
@@ -88,7 +91,7 @@ func (pkg *goPackage) addFile(file *ast.File) {
 			for _, spec := range decl.Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
-					pkg.types[spec.Name.Name] = &goType{pkg, spec.Name.Name, spec.Type, spec.Assign.IsValid(), markers, imports}
+					pkg.types[spec.Name.Name] = &goType{pkg, spec.Name.Name, spec.Type, spec.Assign.IsValid(), decl.Doc, markers, imports}
 				case *ast.ValueSpec:
 					pkg.addConstant(spec)
 				}
@@ -126,6 +129,13 @@ func (pkg *goPackage) addLifecycle(method *ast.FuncDecl) {
 		}
 		return true
 	})
+}
+
+func jsonTag(f *ast.Field) (wire, options string) {
+	if f.Tag != nil {
+		wire, options, _ = strings.Cut(reflect.StructTag(literal(f.Tag)).Get("json"), ",")
+	}
+	return wire, options
 }
 
 func markersOf(group *ast.CommentGroup) []string {

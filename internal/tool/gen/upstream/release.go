@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"io/fs"
 	"path"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,7 +73,7 @@ func (m *releaseMerger) load(importPath string) (*goPackage, error) {
 	}
 	for module, files := range m.Modules {
 		if dir, ok := strings.CutPrefix(importPath, module+"/"); ok {
-			pkg, err := parsePackage(files, dir, importPath)
+			pkg, err := parsePackage(files, dir, importPath, func(name string) bool { return !strings.HasSuffix(name, ".pb.go") })
 			m.packages[importPath] = pkg
 			return pkg, err
 		}
@@ -195,11 +194,7 @@ func (m *releaseMerger) addFields(fields model.Fields, t *goType) error {
 		return fmt.Errorf("%s is not a struct", t.name)
 	}
 	for _, f := range declaration.Fields.List {
-		var tag string
-		if f.Tag != nil {
-			tag = reflect.StructTag(literal(f.Tag)).Get("json")
-		}
-		wire, options, _ := strings.Cut(tag, ",")
+		wire, options := jsonTag(f)
 		var err error
 		switch {
 		case wire == "" && f.Names == nil:

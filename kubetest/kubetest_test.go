@@ -105,7 +105,7 @@ func TestFailuresSayWhy(t *testing.T) {
 	expect(`v1 Service shop/proxy`, options(""), func(s *kubetest.Stack) { s.Object("Service", "", "proxy") })
 	expect("not the plain type of a kind", options(""), func(s *kubetest.Stack) { kubetest.Get[corev1.PodSpec](s, "", "x") })
 	expect(`nothing at ["data" "typo"]`, options(""), func(s *kubetest.Stack) { s.Object("ConfigMap", "", "address").IsSecret("data", "typo") })
-	expect(`Helm chart "proxy". Supply it`, kubetest.Options{Secrets: options("").Secrets}, compare)
+	expect(`"latest" is not a Kubernetes version`, kubetest.Options{KubeVersion: "latest"}, compare)
 	expect("Options.Cluster:1", options("kind: Service"), compare)
 	expect("data.ip needs a value", options(""), compare)
 

@@ -8,6 +8,7 @@ package kubetest
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
 )
 
 // Options describe the world that a program runs in. The zero value is an empty one.
@@ -27,15 +29,19 @@ type Options struct {
 	// answers a Get, and adds to the outputs of the program's object of that kind and name.
 	// It is the way to supply a status.
 	Cluster string
-	// Charts holds the YAML that a Helm chart renders to, by the chart's resource name.
-	// A v3 chart with a ResourcePrefix goes by "PREFIX-NAME".
+	// Charts holds YAML to use in place of a Helm chart or release, by its resource name. A v3 chart
+	// with a ResourcePrefix goes by "PREFIX-NAME". Those that are not listed are rendered with Helm.
 	Charts map[string]string
-	// Kustomizations holds the YAML that a kustomization builds to, by its Directory argument.
+	// Kustomizations holds YAML to use in place of a kustomization, by its Directory argument.
 	Kustomizations map[string]string
 	// Outputs holds the outputs of resources that are not Kubernetes objects.
 	Outputs map[Key]map[string]any
 	// Functions answers invokes, by token.
 	Functions map[string]func(args map[string]any) (map[string]any, error)
+	// KubeVersion is the Kubernetes version that Helm charts are rendered for, such as "1.34". The default is a current one.
+	KubeVersion string
+	// APIVersions tells Helm charts what the cluster serves besides the built-in kinds: "group/version" or "group/version/Kind".
+	APIVersions []string
 }
 
 // A Key is a resource's type token and name.
@@ -118,7 +124,10 @@ func (o Options) simulation() (opts sim.Options, secretKeys []string, err error)
 		secretKeys = append(secretKeys, qualify(key))
 	}
 
-	opts.Provider.Charts = provider.Charts{SuppliedCharts: o.Charts, SuppliedKustomizations: o.Kustomizations}
+	if opts.Provider.Charts, err = charts.New(charts.Options{KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, Progress: os.Stderr}); err != nil {
+		return opts, nil, err
+	}
+	opts.Provider.Charts.SuppliedCharts, opts.Provider.Charts.SuppliedKustomizations = o.Charts, o.Kustomizations
 	if opts.Provider.Cluster, err = provider.ReadCluster("Options.Cluster", []byte(o.Cluster)); err != nil {
 		return opts, nil, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
 )
 
@@ -15,9 +16,13 @@ func addProgramFlags(cmd *cobra.Command) *program.Options {
 	flags.StringArrayVarP(&opts.Config, "config", "c", nil, "set a configuration value as `KEY=VALUE`; may be repeated")
 	flags.BoolVar(&opts.AllowUnknown, "allow-unknown", false, "go on when a value can only come from a cluster or cloud")
 	flags.StringVar(&opts.Provider, "provider", "", "take only the objects of the Kubernetes provider with this `NAME`")
+	flags.StringVar(&opts.KubeVersion, "kube-version", "", "the cluster's Kubernetes `VERSION` (default "+charts.DefaultKubeVersion+")")
+	flags.StringSliceVar(&opts.APIVersions, "api-versions", nil, "tell Helm charts that the cluster also serves `GROUP/VERSION[/KIND]`; may be repeated")
 	// These fail only for a flag that does not exist.
 	cobra.CheckErr(errors.Join(
 		cmd.RegisterFlagCompletionFunc("config", cobra.NoFileCompletions),
+		cmd.RegisterFlagCompletionFunc("kube-version", cobra.NoFileCompletions),
+		cmd.RegisterFlagCompletionFunc("api-versions", cobra.NoFileCompletions),
 		cmd.RegisterFlagCompletionFunc("stack", cobra.NoFileCompletions),
 		cmd.RegisterFlagCompletionFunc("provider", cobra.NoFileCompletions),
 	))

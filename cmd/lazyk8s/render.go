@@ -25,8 +25,8 @@ func newRenderCommand() *cobra.Command {
 its Kubernetes objects as YAML, in an order that kubectl can apply.
 
 It needs no Pulumi CLI, plugin, account or cluster, and keeps no state. An object
-that needs a value from a cluster or a cloud is an error, and so are Helm charts
-and kustomizations; use "pulumi preview" for those.`,
+that needs a value from a cluster or a cloud is an error. Helm charts, Helm
+releases and kustomizations are expanded as the provider would expand them.`,
 		Example: `  # Print the objects, with secrets redacted
   lazyk8s render ./infra
 

@@ -5,13 +5,14 @@
 # already on PATH is used as it is. Others are built once into the user's cache
 # folder, keyed by their pin, so a fresh clone finds them again.
 #
-# Tools: pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver golangci-lint
+# Tools: pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver golangci-lint helm
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
 cache=${LAZYK8S_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/lazyk8s}
 lint_version=2.12.2
 kube_version=1.34
+helm_version=3.19
 
 say() { echo "tools: $*" >&2; }
 
@@ -66,6 +67,12 @@ install() {
 			echo "$KUBEBUILDER_ASSETS"
 		elif ! conda "kube-$kube_version" "kubernetes-server=$kube_version" "kubernetes-client=$kube_version" etcd; then
 			say "put kube-apiserver, kubectl and etcd on PATH, set KUBEBUILDER_ASSETS, or install micromamba"
+			return 1
+		fi
+		;;
+	helm)
+		if ! conda "helm-$helm_version" "kubernetes-helm=$helm_version"; then
+			say "put Helm 3 on PATH, or install micromamba"
 			return 1
 		fi
 		;;

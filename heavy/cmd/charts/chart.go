@@ -57,6 +57,12 @@ func (r chartRequest) expand(cache downloads, res *response) error {
 	if err != nil {
 		return err
 	}
+	res.Inputs = append(res.Inputs, path)
+	for _, dependency := range c.Metadata.Dependencies {
+		if folder, ok := localFolder(path, dependency); ok {
+			res.Inputs = append(res.Inputs, folder)
+		}
+	}
 	if r.Component != chartV3 && c.Metadata.Type == "library" {
 		return fmt.Errorf("%s is a library chart, which cannot be installed", c.Name())
 	}

@@ -53,14 +53,11 @@ func (c *client) fetchDependencies(parent *chart.Chart, dir string, update bool)
 	key := []string{fmt.Sprint(update), digest(parent.Raw, declaresDependencies)}
 	pinned, needsIndex := true, false
 	for _, dependency := range parent.Metadata.Dependencies {
-		local, isLocal := strings.CutPrefix(dependency.Repository, "file://")
+		local, isLocal := localFolder(dir, dependency)
 		if !isLocal {
 			pinned = pinned && (!update || isExact(dependency.Version))
 			needsIndex = needsIndex || dependency.Repository != "" && !registry.IsOCI(dependency.Repository)
 			continue
-		}
-		if !filepath.IsAbs(local) {
-			local = filepath.Join(dir, local)
 		}
 		if folders[local], err = loader.LoadDir(local); err != nil {
 			return nil, fmt.Errorf("dependency %s: %w", dependency.Name, err)
@@ -99,6 +96,15 @@ func (c *client) fetchDependencies(parent *chart.Chart, dir string, update bool)
 		files = append(files, &chart.File{Name: name, Data: data})
 	}
 	return loadFiles(files)
+}
+
+// localFolder returns the folder of a dependency whose repository is a file:// URL. dir is the folder of its chart.
+func localFolder(dir string, dependency *chart.Dependency) (string, bool) {
+	folder, ok := strings.CutPrefix(dependency.Repository, "file://")
+	if filepath.IsAbs(folder) {
+		return folder, ok
+	}
+	return filepath.Join(dir, folder), ok
 }
 
 func (c *client) runManager(dir string, update, needsIndex bool) error {

@@ -18,7 +18,7 @@ type kustomizationRequest struct {
 	Plugins bool
 }
 
-func (k kustomizationRequest) build() ([]object, error) {
+func (k kustomizationRequest) build(res *response) error {
 	options := krusty.MakeDefaultOptions()
 	if k.Legacy {
 		options.Reorder = krusty.ReorderOptionLegacy
@@ -29,15 +29,27 @@ func (k kustomizationRequest) build() ([]object, error) {
 		options.PluginConfig = types.EnabledPluginConfig(types.BploUseStaticallyLinked)
 		options.PluginConfig.HelmConfig.Command = "helm"
 	}
-	resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), k.Directory)
+	resources, err := krusty.MakeKustomizer(options).Run(recordingFS{filesys.MakeFsOnDisk(), &res.Inputs}, k.Directory)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	text, err := resources.AsYaml()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return decode(string(text), k.file())
+	res.Objects, err = decode(string(text), k.file())
+	return err
+}
+
+// A recordingFS notes the files that Kustomize reads.
+type recordingFS struct {
+	filesys.FileSystem
+	paths *[]string
+}
+
+func (r recordingFS) ReadFile(path string) ([]byte, error) {
+	*r.paths = append(*r.paths, path)
+	return r.FileSystem.ReadFile(path)
 }
 
 // file returns the path of the kustomization file, or the URL of a remote directory.

@@ -2,7 +2,7 @@
 // with Helm's and Kustomize's own code. It never contacts a cluster.
 //
 // It reads one request from standard input and writes one response to standard output.
-// The other side of this exchange is internal/sim/provider in the root module.
+// The other side of this exchange is internal/sim/expand in the root module.
 package main
 
 import (
@@ -29,6 +29,8 @@ type response struct {
 	// Chart describes the chart that was rendered.
 	Chart    struct{ Name, Version, AppVersion string }
 	Warnings []string
+	// Inputs are the local files and folders that the objects were made from.
+	Inputs []string
 	// Error says what is wrong with the user's chart or kustomization.
 	Error string
 }
@@ -68,7 +70,7 @@ func answer(req request) response {
 	case req.Chart != nil:
 		err = req.Chart.expand(downloads{req.Cache, res.warnf}, &res)
 	case req.Kustomization != nil:
-		res.Objects, err = req.Kustomization.build()
+		err = req.Kustomization.build(&res)
 	default:
 		err = errors.New("the request has neither a chart nor a kustomization")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
+	"google.golang.org/grpc/status"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
 )
@@ -60,10 +61,9 @@ func (r Rendering) register(ctx *pulumi.Context) (any, error) {
 	// Invoke would drop a reply that it cannot read, and with it every object.
 	secret, err := ctx.InvokePackageRaw(r.Function, r.Args, &reply, "", options...)
 	switch {
-	case err != nil && !r.Secrets.IsEmpty():
-		return nil, errors.New(r.Secrets.Redact(err.Error()))
 	case err != nil:
-		return nil, err
+		// Helm's message may quote a value.
+		return nil, errors.New(r.Secrets.Redact(status.Convert(err).Message()))
 	case reply.Result == nil && ctx.DryRun():
 		// The engine answers so for a provider whose configuration is not known yet.
 		return pulumi.UnsafeUnknownOutput(nil), nil

@@ -138,7 +138,7 @@ func (e *Engine) recordRefusal(ctx context.Context, req any, _ *grpc.UnaryServer
 		err = fmt.Errorf("%w. %s", err, e.opts.Advice)
 	}
 	// A request is cancelled when the program dies, and then its own error is the one to show.
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil && !errors.As(err, new(PrivateError)) {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		if !slices.ContainsFunc(e.refusals, func(other error) bool { return other.Error() == err.Error() }) {

@@ -22,6 +22,8 @@ type Provider interface {
 type State struct {
 	ID      string
 	Outputs map[string]any
+	// Overridable lets [Answers] add to the outputs and replace them.
+	Overridable bool
 }
 
 // A Child is a custom resource that a remote component registers.
@@ -65,6 +67,12 @@ func (e UnknownError) Error() string { return string(e) }
 
 // Unknownf returns an [UnknownError]. The engine adds a full stop and [Options.Advice].
 func Unknownf(format string, args ...any) error { return UnknownError(fmt.Sprintf(format, args...)) }
+
+// A PrivateError is for the program to report, since only it knows which resource made a call
+// and which of the quoted values are secret. The engine passes it on and does not record it.
+type PrivateError string
+
+func (e PrivateError) Error() string { return string(e) }
 
 // tolerates reports whether the run may go on after err, and if so warns of the consequence.
 func (e *Engine) tolerates(err error, consequence string) bool {

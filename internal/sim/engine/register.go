@@ -111,6 +111,10 @@ func (e *Engine) preview(ctx context.Context, r *Resource, secretOutputs []strin
 			return err
 		}
 		r.ID, r.outputs = cmp.Or(state.ID, r.ID), state.Outputs
+		if state.Overridable {
+			supplied := e.opts.Answers.Outputs(r)
+			r.Supplied, r.ID, r.outputs = supplied != nil, cmp.Or(value.Text(supplied, "id"), r.ID), value.MergeFields(r.outputs, supplied)
+		}
 	}
 	if r.outputs == nil {
 		if supplied := e.opts.Answers.Outputs(r); supplied != nil {

@@ -54,6 +54,9 @@ type Resource struct {
 // String returns the resource's type and name.
 func (r *Resource) String() string { return fmt.Sprintf("%s %q", r.Type, r.Name) }
 
+// Outputs returns the resource's outputs. It may be called once the engine has stopped.
+func (r *Resource) Outputs() map[string]any { return r.outputs }
+
 // IsProvider reports whether r configures a provider.
 func (r *Resource) IsProvider() bool { return strings.HasPrefix(r.Type, providerPrefix) }
 

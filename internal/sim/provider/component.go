@@ -75,7 +75,7 @@ func (k *Kubernetes) registerChildren(component *engine.Resource, objects []Obje
 		references = append(references, value.Reference{URN: children[i].URN, ID: children[i].ID})
 		return nil
 	}
-	for i := range objects {
+	for _, i := range registrationOrder(objects, needs) {
 		if err := registerChild(i); err != nil {
 			return nil, err
 		}
@@ -110,9 +110,7 @@ func (k *Kubernetes) functionResult(objects []Object, namespace string) map[stri
 	k.learnDefinitions(objects)
 	result := make([]any, len(objects))
 	for i, o := range objects {
-		if namespace != "" && k.mayBeNamespaced(o) {
-			o = o.withMetadata("namespace", namespace)
-		}
+		o = k.withFunctionNamespace(o, namespace)
 		result[i] = o.Fields
 		k.mu.Lock()
 		if other, seen := k.sources[o.Key()]; seen && other != o.Source {
@@ -124,9 +122,26 @@ func (k *Kubernetes) functionResult(objects []Object, namespace string) map[stri
 	return value.Nest(result, "result")
 }
 
+func (k *Kubernetes) withFunctionNamespace(o Object, namespace string) Object {
+	if namespace != "" && k.mayBeNamespaced(o) {
+		return o.withMetadata("namespace", namespace)
+	}
+	return o
+}
+
+// callsFunction reports whether r is a component that gets its objects from one of the provider's functions.
+func callsFunction(r *engine.Resource) bool {
+	return r != nil && (r.Type == chartV3Type || r.Type == "kubernetes:kustomize:Directory")
+}
+
+// IsUnexpanded reports whether r is a chart or kustomization of a finished run that never asked for its objects.
+func IsUnexpanded(r *engine.Resource) bool {
+	return callsFunction(r) && value.IsUnknown(r.Outputs()["resources"])
+}
+
 // sourceOf returns the place in a manifest or chart that a resource came from, if there is one.
 func (k *Kubernetes) sourceOf(r *engine.Resource) manifest.Position {
-	if r.Parent == nil || r.Parent.Type != "kubernetes:helm.sh/v3:Chart" && r.Parent.Type != "kubernetes:kustomize:Directory" {
+	if !callsFunction(r.Parent) {
 		return r.Source
 	}
 	k.mu.Lock()

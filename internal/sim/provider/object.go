@@ -31,6 +31,8 @@ type Object struct {
 	Autonamed bool
 	// Listed is true for an item of a List resource.
 	Listed bool
+
+	shared bool // a hook or a CRD of a Release
 }
 
 // identify returns the object with the given fields.

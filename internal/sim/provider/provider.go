@@ -49,6 +49,7 @@ type Kubernetes struct {
 	definitions object.Definitions
 	namespaces  map[*engine.Resource]any // each provider's default namespace
 	sources     map[object.Key]manifest.Position
+	releases    map[*engine.Resource]release
 }
 
 // New returns a provider that has seen no resource yet.
@@ -56,6 +57,7 @@ func New(opts Options, run Run) *Kubernetes {
 	return &Kubernetes{
 		opts: opts, run: run,
 		definitions: object.Definitions{}, namespaces: map[*engine.Resource]any{}, sources: map[object.Key]manifest.Position{},
+		releases: map[*engine.Resource]release{},
 	}
 }
 
@@ -131,6 +133,8 @@ func (k *Kubernetes) Objects(resources []*engine.Resource) ([]Object, error) {
 		}
 		all = append(all, objects...)
 	}
+	all = withoutRepeats(all)
+	noteChartInputs(resources)
 	nameProviders(all)
 	return all, nil
 }

@@ -77,7 +77,13 @@ func (k *Kubernetes) readSources(ctx context.Context, s sources) ([]Object, erro
 	for _, document := range documents {
 		revealIdentity(document.Fields)
 	}
-	if documents, err = manifest.Flatten(documents, nil); err != nil {
+	return checkedObjects(documents)
+}
+
+// checkedObjects flattens lists, and checks that each object has a name of its own.
+func checkedObjects(documents []manifest.Object) ([]Object, error) {
+	documents, err := manifest.Flatten(documents, nil)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := manifest.Identify(documents); err != nil {

@@ -3,18 +3,17 @@ package program
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 )
 
-// refuseUnexpanded fails on the Helm and Kustomize resources that get past the engine: a Release,
-// and a component that never asked for its objects because its arguments were unknown.
+// refuseUnexpanded fails on each chart or kustomization that never asked for its objects, because an argument was unknown.
 func refuseUnexpanded(result *sim.Result) error {
 	var errs []error
 	for _, r := range result.Resources {
-		if !r.Read && (strings.HasPrefix(r.Type, "kubernetes:helm.sh/") || strings.HasPrefix(r.Type, "kubernetes:kustomize:")) {
-			errs = append(errs, fmt.Errorf("%s needs the real Kubernetes plugin; use `pulumi preview` instead", r))
+		if provider.IsUnexpanded(r) {
+			errs = append(errs, fmt.Errorf("%s: one of its arguments needs a value that only a cluster or cloud can give. %s", r, Advice))
 		}
 	}
 	return errors.Join(errs...)

@@ -13,6 +13,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
+	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
@@ -24,6 +25,9 @@ type Options struct {
 	AllowUnknown bool
 	// Provider, if set, keeps only the objects whose [provider.Object.Provider] it is.
 	Provider string
+	// KubeVersion and APIVersions describe the cluster, as in [charts.Options].
+	KubeVersion string
+	APIVersions []string
 }
 
 // A Result is what a program would deploy. Its objects have their secret and unknown values
@@ -51,9 +55,13 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 	for _, warning := range stack.Warnings {
 		out.log("warning", warning)
 	}
+	expanded, err := charts.New(charts.Options{Dir: stack.Dir, KubeVersion: opts.KubeVersion, APIVersions: opts.APIVersions, Progress: stderr})
+	if err != nil {
+		return nil, err
+	}
 	simOpts := sim.Options{
 		Organization: stack.Organization, Project: stack.Project, Stack: stack.Name, Config: stack.Config, Encrypted: stack.Encrypted,
-		Provider: provider.Options{Dir: stack.Dir, UseEnvironment: true},
+		Provider: provider.Options{Dir: stack.Dir, UseEnvironment: true, Charts: expanded},
 		Advice:   Advice, AllowUnknown: opts.AllowUnknown, Log: out.log,
 	}
 
@@ -66,7 +74,7 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 	if err != nil {
 		return nil, err
 	}
-	if err := refuseUnexpanded(result); err != nil {
+	if err := refuseUnexpanded(result); err != nil && !opts.AllowUnknown { // the component has warned of itself
 		return nil, err
 	}
 	for _, warning := range omissions(result) {

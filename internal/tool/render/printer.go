@@ -100,6 +100,9 @@ func (p Printer) document(o provider.Object) (Document, error) {
 		return Document{}, fmt.Errorf("%s: %w", o, err)
 	}
 	d := Document{Object: o, YAML: text.Bytes(), Secrets: b.secrets, HasUnknowns: b.unknowns}
+	if o.InRelease() {
+		d.YAML = append(fmt.Appendf(nil, "# Installed by Helm for Release %q\n", o.Resource.Name), d.YAML...)
+	}
 	if o.Patch {
 		d.YAML = []byte("# A patch to an object that this program does not own:\n")
 		for line := range bytes.Lines(text.Bytes()) {

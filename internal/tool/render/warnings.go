@@ -2,6 +2,7 @@ package render
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -29,6 +30,11 @@ func Warnings(documents []Document) []string {
 		func(d Document) (string, bool) { return d.Object.String(), d.Object.Patch })
 	add("these objects have no metadata.name, so Pulumi will add a random part to the name shown",
 		func(d Document) (string, bool) { return d.Object.String(), d.Object.Autonamed })
+	add("these Helm releases have no Name, so Pulumi will add a random part to the name that their objects show",
+		func(d Document) (string, bool) {
+			r := d.Object.Resource
+			return strconv.Quote(r.Name), d.Object.InRelease() && (r.Inputs["name"] == nil || r.Inputs["name"] == "")
+		})
 	add("do not apply these objects, because "+unknownText+" stands in for values that only a cluster or cloud can give",
 		func(d Document) (string, bool) { return d.Object.String(), d.HasUnknowns })
 	add("do not apply these objects without --show-secrets, because "+secretText+" stands in for their secret values",

@@ -30,7 +30,7 @@ func main() {
 			uid := first.(*kubernetes.GenericResource).Metadata.Uid()
 			_, err = kubernetes.NewResource(ctx, "kubernetes:core/v1:ConfigMap", "second", pulumi.Map{"data": pulumi.Map{"uid": uid}})
 		case "chart":
-			_, err = helm.NewChart(ctx, "proxy", helm.ChartArgs{})
+			_, err = helm.NewChart(ctx, "proxy", helm.ChartArgs{Repo: pulumi.String("https://example.com")})
 		case "fail":
 			err = errors.New("the program's own error")
 		case "hang":

@@ -32,7 +32,7 @@ func (o *Object) String() string { return o.source.String() }
 func (o *Object) Decode(into any) {
 	o.t.Helper()
 	if err := untyped.Decode(into, o.Fields, false); err != nil {
-		o.t.Fatalf("%s does not fit %T: %v", o, into, err)
+		o.t.Fatalf("%s: %v", o, err)
 	}
 }
 

@@ -72,7 +72,7 @@ func Try(t testing.TB, program pulumi.RunFunc, options Options) (*Stack, error) 
 		}
 	}
 	result, err := sim.Run(opts, func(session sim.Session) error {
-		return pulumi.RunErr(catchMissingConfig(program), func(info *pulumi.RunInfo) {
+		return pulumi.RunErr(catchConfigPanic(program), func(info *pulumi.RunInfo) {
 			*info = pulumi.RunInfo{
 				Organization: opts.Organization, Project: opts.Project, Stack: opts.Stack, DryRun: true,
 				Config: session.Config, ConfigSecretKeys: secretKeys, MonitorAddr: session.Addr, EngineAddr: session.Addr,
@@ -89,15 +89,18 @@ func Try(t testing.TB, program pulumi.RunFunc, options Options) (*Stack, error) 
 	return stack, nil
 }
 
-// catchMissingConfig turns the panic of Pulumi's config.Require functions into an error.
+// catchConfigPanic turns the panic of Pulumi's config.Require functions into an error.
 // Any other panic is a fault in the program, and goes on with its stack trace.
-func catchMissingConfig(program pulumi.RunFunc) pulumi.RunFunc {
+func catchConfigPanic(program pulumi.RunFunc) pulumi.RunFunc {
 	return func(ctx *pulumi.Context) (err error) {
 		defer func() {
 			cause := recover()
-			if key, missing := sim.MissingConfig(fmt.Sprint(cause)); missing {
-				err = fmt.Errorf("the configuration value %s is required but not set; add it to Options.Config or Options.Secrets", key)
-			} else if cause != nil {
+			switch fault, ok := sim.ParseConfigPanic(ctx.Project(), fmt.Sprint(cause)); {
+			case fault.Missing:
+				err = fmt.Errorf("the configuration value %s is required, but is not set; add it to Options.Config or Options.Secrets", fault.Key)
+			case ok:
+				err = fmt.Errorf("the configuration value %s does not have the type that the program requires", fault.Key)
+			case cause != nil:
 				panic(cause)
 			}
 		}()

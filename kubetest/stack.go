@@ -1,6 +1,8 @@
 package kubetest
 
 import (
+	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -91,8 +93,9 @@ func (s *Stack) findDerivedUnknowns() {
 func (s *Stack) Resource(token, name string) *Resource {
 	s.t.Helper()
 	return only(s.t, s.Resources, token+" "+name,
-		func(r *Resource) bool { return r.Type == token && r.Name == name },
-		func(r *Resource) string { return r.Type + " " + r.Name })
+		func(r *Resource) bool { return r.Type == token },
+		func(r *Resource) bool { return r.Name == name },
+		func(r *Resource) string { return r.URN })
 }
 
 // Object returns the object of a kind, such as "Deployment", "apps/v1/Deployment" or
@@ -125,30 +128,43 @@ func (s *Stack) get(namespace, name string, into any) {
 	if !ok || t.Kind() != reflect.Struct {
 		s.t.Fatalf("%s is not the plain type of a kind, such as appsv1.DeploymentType; for other structs use Object and Decode", t)
 	}
-	s.object(token, namespace, name, func(o *Object) bool { return o.source.Token() == token }).Decode(into)
+	s.object(token[strings.LastIndex(token, ":")+1:], namespace, name, func(o *Object) bool { return o.source.Token() == token }).Decode(into)
 }
 
 func (s *Stack) object(kind, namespace, name string, isKind func(*Object) bool) *Object {
 	s.t.Helper()
 	return only(s.t, s.Objects, kind+" "+kinds.Path(namespace, name),
-		func(o *Object) bool { return isKind(o) && o.source.Is(namespace, name) },
-		func(o *Object) string { return o.APIVersion + " " + o.String() })
+		isKind, func(o *Object) bool { return o.source.Is(namespace, name) },
+		func(o *Object) string {
+			if o.Resource.Provider != nil {
+				return fmt.Sprintf("%s %s, of provider %q", o.APIVersion, o, o.Resource.Provider.Name)
+			}
+			return o.APIVersion + " " + o.String()
+		})
 }
 
-func only[T any](t testing.TB, all []T, wanted string, matches func(T) bool, describe func(T) string) T {
+// only returns the one match. Otherwise it fails the test, and lists the candidates of the wanted kind, or all if there is none.
+func only[T any](t testing.TB, all []T, wanted string, isKind, isNamed func(T) bool, describe func(T) string) T {
 	t.Helper()
-	var found []T
-	var listing strings.Builder
-	for _, candidate := range all {
-		if matches(candidate) {
-			found = append(found, candidate)
-		}
+	keep := func(list []T, matches func(T) bool) []T {
+		return slices.DeleteFunc(slices.Clone(list), func(candidate T) bool { return !matches(candidate) })
 	}
-	if len(found) != 1 {
-		for _, candidate := range all {
-			listing.WriteString("\n  " + describe(candidate))
+	listing := func(list []T) string {
+		var text strings.Builder
+		for _, candidate := range list {
+			text.WriteString("\n  " + describe(candidate))
 		}
-		t.Fatalf("found %d of %s, want one; the program registered:%s", len(found), wanted, &listing)
+		return cmp.Or(text.String(), " nothing")
+	}
+	ofKind := keep(all, isKind)
+	found := keep(ofKind, isNamed)
+	switch {
+	case len(found) > 1:
+		t.Fatalf("There is more than one %s. Pick one from Stack.Objects or Stack.Resources:%s", wanted, listing(found))
+	case len(ofKind) == 0:
+		t.Fatalf("There is no %s. The program has:%s", wanted, listing(all))
+	case len(found) == 0:
+		t.Fatalf("There is no %s. Of that kind, the program has:%s", wanted, listing(ofKind))
 	}
 	return found[0]
 }

@@ -14,6 +14,8 @@ func addProgramFlags(cmd *cobra.Command) *program.Options {
 	opts, flags := new(program.Options), cmd.Flags()
 	flags.StringVarP(&opts.Stack, "stack", "s", "", "read configuration from Pulumi.`NAME`.yaml (default dev)")
 	flags.StringArrayVarP(&opts.Config, "config", "c", nil, "set a configuration value as `KEY=VALUE`; may be repeated")
+	flags.BoolVar(&opts.Path, "path", false, "take each --config key as a path into a structured value, such as db.hosts[0]")
+	flags.StringArrayVar(&opts.Values, "values", nil, "read what only a cluster or cloud knows from a stack export or YAML `FILE`; may be repeated")
 	flags.BoolVar(&opts.AllowUnknown, "allow-unknown", false, "go on when a value can only come from a cluster or cloud")
 	flags.StringVar(&opts.Provider, "provider", "", "take only the objects of the Kubernetes provider with this `NAME`")
 	flags.StringVar(&opts.KubeVersion, "kube-version", "", "the cluster's Kubernetes `VERSION` (default "+charts.DefaultKubeVersion+")")

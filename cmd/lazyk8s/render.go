@@ -25,13 +25,19 @@ func newRenderCommand() *cobra.Command {
 its Kubernetes objects as YAML, in an order that kubectl can apply.
 
 It needs no Pulumi CLI, plugin, account or cluster, and keeps no state. An object
-that needs a value from a cluster or a cloud is an error. Helm charts, Helm
-releases and kustomizations are expanded as the provider would expand them.`,
+that needs a value from a cluster or a cloud is an error, unless you supply the
+value with --values or pass --allow-unknown. To decrypt the stack's secrets, set
+PULUMI_CONFIG_PASSPHRASE. Helm charts, Helm releases and kustomizations are
+expanded as the provider would expand them.`,
 		Example: `  # Print the objects, with secrets redacted
   lazyk8s render ./infra
 
   # Use the values in Pulumi.prod.yaml, and override one
   lazyk8s render ./infra --stack prod --config replicas=5
+
+  # Take the outputs of a stack that the program refers to from its export
+  pulumi stack export --stack acme/network/prod > network.json
+  lazyk8s render ./infra --values network.json
 
   # Write one file for each object
   lazyk8s render ./infra --out manifests

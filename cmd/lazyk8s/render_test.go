@@ -20,8 +20,8 @@ func TestRenderGuestbook(t *testing.T) {
 	check(t, err)
 	args := []string{"render", "../../examples/guestbook", "--config", "replicas=3", "--config", "password=hunter2"}
 	got := lazyk8s(t.Context(), "", args...)
-	if got.expect(t, 0, string(golden), "rendered 6 objects"); strings.Contains(got.stdout+got.stderr, "hunter2") {
-		t.Error("the password is shown")
+	if got.expect(t, 0, string(golden), "rendered 6 objects"); strings.Contains(got.stdout+got.stderr, "hunter2") || strings.Contains(got.stderr, "ApplyT") {
+		t.Errorf("the password is shown, or there is a needless warning:\n%s", got.stderr)
 	}
 
 	out := t.TempDir()
@@ -60,18 +60,43 @@ func TestRenderFailsAndWritesNothing(t *testing.T) {
 	write(t, filepath.Join(broken, "go.mod"), "module broken\n")
 	write(t, filepath.Join(broken, "main.go"), "package main\n\nfunc main() { missing() }\n")
 	for want, args := range map[string][]string{
-		"undefined: missing":      {broken},
-		"the program's own error": {testProgram, "-c", "scenario=fail"},
-		"data.uid needs a value":  {testProgram, "-c", "scenario=live"},
-		`Helm chart "proxy"`:      {testProgram, "-c", "scenario=chart"},
-		"needs KEY=VALUE":         {testProgram, "-c", "scenario"},
-		"absent":                  {"absent"},
+		"undefined: missing":          {broken},
+		"the program's own error":     {testProgram, "-c", "scenario=fail"},
+		"data.uid needs a value":      {testProgram, "-c", "scenario=live"},
+		`Helm chart "proxy"`:          {testProgram, "-c", "scenario=chart"},
+		"data.hash needs a value":     {testProgram, "-c", "scenario=derived"},
+		"has no objects for provider": {testProgram, "--provider", "west"},
+		"needs KEY=VALUE":             {testProgram, "-c", "scenario"},
+		"absent":                      {"absent"},
 	} {
 		lazyk8s(t.Context(), "", append([]string{"render", "--out", out}, args...)...).expect(t, 1, "", want)
 		if _, err := os.Stat(out); err == nil {
 			t.Fatalf("%v wrote its folder", args)
 		}
 	}
+}
+
+func TestRenderNamesAMissingKeyInOneLine(t *testing.T) {
+	got := lazyk8s(t.Context(), "", "render", testProgram, "-c", "scenario=require")
+	if got.expect(t, 1, "", "pass --config size=VALUE"); strings.Contains(got.stderr, "goroutine") || strings.Contains(got.stderr, "panic") {
+		t.Errorf("the panic is shown:\n%s", got.stderr)
+	}
+}
+
+func TestRenderTakesWhatOnlyACloudKnows(t *testing.T) {
+	const skipped = "objects that these calls create may be missing"
+	args := []string{"render", testProgram, "--stack", "cloud"}
+	lazyk8s(t.Context(), "", args...).expect(t, 1, "", "values.go:15: ConfigMap supplied: data.vpc needs a value")
+	lazyk8s(t.Context(), "", append(args, "--allow-unknown")...).expect(t, 0, "checksum: '[secret]'\n  vpc: '[unknown]'", skipped)
+
+	values := filepath.Join(t.TempDir(), "values.yaml")
+	write(t, values, "stacks: {acme/network/prod: {vpc: vpc-1}}")
+	args = append(args, "--values", values)
+	got := lazyk8s(t.Context(), "", append(args, "--provider", "east")...)
+	if got.expect(t, 0, "vpc: vpc-1", "rendered 2 objects"); strings.Contains(got.stderr, skipped) {
+		t.Errorf("nothing is missing, but render warns:\n%s", got.stderr)
+	}
+	lazyk8s(t.Context(), "", append(args, "--show-secrets")...).expect(t, 1, "", "data.checksum needs the configuration value program:password")
 }
 
 func TestInterruptEndsTheProgram(t *testing.T) {

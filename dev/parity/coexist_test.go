@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lazyk8s/lazyk8s/internal/tool/program"
 	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
 
@@ -18,12 +19,8 @@ func TestCoexistence(t *testing.T) {
 				initOfficialFirst(t)
 			}
 			t.Setenv("GODEBUG", "inittrace=1")
-			stack, err := render.LoadStack("testdata/coexist", "dev", nil)
-			if err != nil {
-				t.Fatal(err)
-			}
 			var stderr strings.Builder
-			documents, err := render.Run(t.Context(), stack, false, &stderr)
+			result, err := program.Run(t.Context(), "testdata/coexist", program.Options{}, &stderr)
 			log := stderr.String()
 			if err != nil || !strings.Contains(log, "seen: [theirs ours shop their-output our-output]") {
 				t.Fatalf("%v\n%s", err, log[max(0, len(log)-3000):])
@@ -32,8 +29,9 @@ func TestCoexistence(t *testing.T) {
 			if ours < 0 || theirs < 0 || (ours < theirs) != (first == ourRoot) {
 				t.Errorf("the SDKs were initialised in the other order: ours at %d, theirs at %d", ours, theirs)
 			}
-			if text := string(render.Join(documents)); !strings.Contains(text, "name: typed\n  namespace: shop") {
-				t.Errorf("our resource did not use the official provider:\n%s", text)
+			documents, err := render.Printer{}.Print(result.Objects)
+			if text := string(render.Join(documents)); err != nil || !strings.Contains(text, "name: typed\n  namespace: shop") {
+				t.Errorf("our resource did not use the official provider: %v\n%s", err, text)
 			}
 		})
 	}

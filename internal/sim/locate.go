@@ -14,32 +14,42 @@ import (
 
 const sdkModule = "github.com/lazyk8s/lazyk8s"
 
-// A locator finds the user's own files. Like the go command, it gives their
-// paths relative to the working directory if they are below it.
+// UserCode returns the folder that holds the user's own Go code for the program in dir,
+// which is the root of its module, and that folder's import path.
+func UserCode(dir string) (root, importPath string) {
+	for root := dir; root != filepath.Dir(root); root = filepath.Dir(root) {
+		text, err := os.ReadFile(filepath.Join(root, "go.mod"))
+		if err != nil {
+			continue
+		}
+		if module := modfile.ModulePath(text); module != sdkModule {
+			return root, module
+		}
+		// The examples share their module with the SDK, whose files are not the user's.
+		return dir, sdkModule + filepath.ToSlash(strings.TrimPrefix(dir, root))
+	}
+	return dir, ""
+}
+
+// ShortPath returns an absolute path as the go command shows it: relative, if it is below the working directory.
+func ShortPath(path string) string {
+	workDir, _ := os.Getwd()
+	if relative, err := filepath.Rel(workDir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// A locator finds the user's own files.
 type locator struct {
-	workDir, programDir string
-	root, module        string // the user's code is below root, whose import path is module
-	goFiles             sync.Map
+	programDir, root, module string
+	goFiles                  sync.Map
 }
 
 func newLocator(programDir string) *locator {
 	l := new(locator)
-	l.workDir, _ = os.Getwd()
 	l.programDir, _ = filepath.Abs(programDir)
-	l.root = l.programDir
-	for dir := l.programDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		text, err := os.ReadFile(filepath.Join(dir, "go.mod"))
-		if err != nil {
-			continue
-		}
-		// The examples share their module with the SDK, whose files are not the user's.
-		if l.module = modfile.ModulePath(text); l.module == sdkModule {
-			l.module += filepath.ToSlash(strings.TrimPrefix(l.programDir, dir))
-		} else {
-			l.root = dir
-		}
-		break
-	}
+	l.root, l.module = UserCode(l.programDir)
 	return l
 }
 
@@ -55,7 +65,7 @@ func (l *locator) goFile(name string) string {
 	}
 	path := ""
 	if ok && !strings.HasPrefix(rest, "vendor/") && !strings.HasSuffix(rest, ".gen.go") {
-		path = l.existing(filepath.Join(l.root, filepath.FromSlash(rest)))
+		path = existing(filepath.Join(l.root, filepath.FromSlash(rest)))
 	}
 	l.goFiles.Store(name, path)
 	return path
@@ -68,7 +78,7 @@ func (l *locator) source(o provider.Object) manifest.Position {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(l.programDir, path)
 	}
-	if path = l.existing(path); path != "" {
+	if path = existing(path); path != "" {
 		source.Source = path
 	} else if !strings.Contains(source.Source, "/") { // a URL or a chart's template stays
 		return manifest.Position{}
@@ -77,12 +87,9 @@ func (l *locator) source(o provider.Object) manifest.Position {
 }
 
 // existing returns the path to show for a file, or "" if there is no such file.
-func (l *locator) existing(path string) string {
+func existing(path string) string {
 	if info, err := os.Stat(path); err != nil || info.IsDir() {
 		return ""
 	}
-	if relative, err := filepath.Rel(l.workDir, path); err == nil && filepath.IsLocal(relative) {
-		return relative
-	}
-	return path
+	return ShortPath(path)
 }

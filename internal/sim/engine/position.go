@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -16,16 +17,17 @@ func (e *Engine) locate(r *Resource, caller *pulumirpc.SourcePosition, trace *pu
 	for _, frame := range trace.GetFrames() {
 		frames = append(frames, frame.GetPc())
 	}
+	var outermost manifest.Position
 	for _, frame := range frames {
 		file, err := url.PathUnescape(strings.TrimPrefix(frame.GetUri(), "file:///"))
-		switch {
-		case err != nil || file == "" || e.opts.Locate == nil:
-		case r.Position.Source == "":
-			if path := e.opts.Locate(file); path != "" {
-				r.Position = manifest.Position{Source: path, Line: int(frame.GetLine())}
-			}
-		case strings.Contains(file, "/pulumi/sdk/v3") && strings.Contains(file, "/go/internal/"):
-			r.UsesOutputs = true // that package calls the user's code only to run an ApplyT
+		if err != nil || e.opts.Locate == nil {
+			continue
+		}
+		if path := e.opts.Locate(file); path != "" {
+			outermost = manifest.Position{Source: path, Line: int(frame.GetLine())}
+			r.Position = cmp.Or(r.Position, outermost)
+		} else if outermost.Source != "" && strings.Contains(file, "/pulumi/sdk/v3") && strings.Contains(file, "/go/internal/") {
+			r.Applier, r.UsesOutputs = outermost, true // that package calls the user's code only to run an ApplyT
 		}
 	}
 	if r.Position.Source == "" && r.Parent != nil {

@@ -41,6 +41,8 @@ type Resource struct {
 	Position manifest.Position
 	// Source is the place in a manifest or chart that a component's child came from, if that is known.
 	Source manifest.Position
+	// Applier is the line of the function that the user passed to ApplyT, if that function made the resource.
+	Applier manifest.Position
 	// UsesOutputs is true if an input came from another resource, or the user's code made it inside an ApplyT.
 	UsesOutputs bool
 

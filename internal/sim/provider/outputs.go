@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/base64"
+	"reflect"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
@@ -33,6 +34,7 @@ func (k *Kubernetes) liveState(r *engine.Resource) (engine.State, error) {
 	if o.GroupKind() == serviceKind {
 		state["spec"] = withPortDefaults(state["spec"], k.run.StandIns)
 	}
+	state = withAssigned(state, k.deployed(r), k.run.StandIns)
 	if data := secretData(o); data != nil {
 		state["data"] = data
 	}
@@ -60,6 +62,53 @@ func assignedByCluster(o Object, s StandIns) map[string]any {
 		fields["spec"] = value.Nest(s.Text, "nodeName")
 	}
 	return fields
+}
+
+// deployed returns a resource's state in an exported stack, or nil.
+func (k *Kubernetes) deployed(r *engine.Resource) map[string]any {
+	for _, urn := range append([]string{r.URN}, r.Aliases...) {
+		if state := k.opts.Deployed[urn]; state != nil {
+			return state
+		}
+	}
+	return nil
+}
+
+// withAssigned returns a state with its stand-ins and its status taken from the deployed one, which may be nil.
+func withAssigned(state, deployed map[string]any, s StandIns) map[string]any {
+	var fill func(v, deployed any) any
+	fill = func(v, deployed any) any {
+		if deployed == nil {
+			return v
+		} else if value.IsUnknown(v) {
+			return v // the program's input is unknown, and may have changed
+		} else if fields, ok := value.Fields(v); ok {
+			for key, field := range fields {
+				fields[key] = fill(field, value.At(deployed, key))
+			}
+			return fields
+		} else if items, ok := value.Items(v); ok {
+			others, _ := value.Items(deployed)
+			for i := range min(len(items), len(others)) {
+				// A Service's port keeps its nodePort only while it keeps its number.
+				if reflect.DeepEqual(object.At(items[i], "port"), object.At(others[i], "port")) {
+					items[i] = fill(items[i], others[i])
+				}
+			}
+			return items
+		} else if s.Is(value.Reveal(v)) {
+			return deployed
+		}
+		return v
+	}
+	if deployed == nil {
+		return state
+	}
+	state, _ = fill(state, deployed).(map[string]any)
+	if status := deployed["status"]; status != nil {
+		state["status"] = status
+	}
+	return state
 }
 
 // withPortDefaults returns a Service's spec with what the cluster adds to each port.
@@ -132,7 +181,7 @@ func (k *Kubernetes) read(r *engine.Resource) map[string]any {
 		o.Namespace = value.Text(k.defaultNamespace(r.Provider))
 	}
 	if o.Fields = k.clusterObject(o); o.Fields == nil {
-		return nil
+		return k.deployed(r)
 	}
 	if o.HoldsSecretData("data") {
 		o.Fields["data"] = secretData(o)

@@ -26,6 +26,9 @@ type Options struct {
 	// Cluster holds objects, or parts of them, that a cluster would return. They answer reads,
 	// and are merged into the outputs of the object with the same kind, namespace and name.
 	Cluster []map[string]any
+	// Deployed holds the state of objects in an exported stack, by URN. It answers reads. For the
+	// program's own objects only what the cluster assigned counts, as the rest may be out of date.
+	Deployed map[string]map[string]any
 	// Charts says where the objects of Helm charts and kustomizations come from.
 	Charts Charts
 }

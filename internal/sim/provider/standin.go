@@ -26,6 +26,9 @@ var (
 	OtherStandIns = StandIns{"assigned-by-a-real-cluster-later", "252.76.54.32", "2098-11-22T13:14:56Z", 1876543212}
 )
 
+// Is reports whether v is one of the stand-ins.
+func (s StandIns) Is(v any) bool { return v == s.Text || v == s.IP || v == s.Time || v == s.Number }
+
 // In reports whether a string or number is one of the stand-ins, or has one in its text.
 func (s StandIns) In(v any) bool {
 	text, isText := v.(string)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/lazyk8s/lazyk8s/internal/sim"
 )
 
 // minSecretLength keeps a very short secret, such as "1", from blotting out unrelated text.
@@ -14,15 +16,17 @@ const minSecretLength = 3
 
 // messages passes a program's output and our own on, a line at a time, without the secret configuration.
 type messages struct {
-	w      io.Writer
-	redact *strings.Replacer
+	w       io.Writer
+	redact  *strings.Replacer
+	project string
 
-	mu      sync.Mutex // guards w and the fields below
-	partial []byte     // output since the last line break
-	err     error      // the first failed write
+	mu      sync.Mutex       // guards w and the fields below
+	partial []byte           // output since the last line break
+	fault   *sim.ConfigFault // set once the program has panicked over its configuration
+	err     error            // the first failed write
 }
 
-func newMessages(w io.Writer, secrets []string) *messages {
+func newMessages(w io.Writer, project string, secrets []string) *messages {
 	var lines []string
 	for _, secret := range secrets {
 		for line := range strings.Lines(secret) {
@@ -37,7 +41,7 @@ func newMessages(w io.Writer, secrets []string) *messages {
 	for _, line := range lines {
 		pairs = append(pairs, line, "[secret]")
 	}
-	return &messages{w: w, redact: strings.NewReplacer(pairs...)}
+	return &messages{w: w, project: project, redact: strings.NewReplacer(pairs...)}
 }
 
 func (m *messages) Write(p []byte) (int, error) {
@@ -45,7 +49,7 @@ func (m *messages) Write(p []byte) (int, error) {
 	defer m.mu.Unlock()
 	end := bytes.LastIndexByte(p, '\n') + 1
 	if end > 0 {
-		m.print(string(m.partial) + string(p[:end]))
+		m.printOutput(string(m.partial) + string(p[:end]))
 		m.partial = m.partial[:0]
 	}
 	m.partial = append(m.partial, p[end:]...)
@@ -66,10 +70,34 @@ func (m *messages) flush() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if len(m.partial) > 0 {
-		m.print(string(m.partial) + "\n")
+		m.printOutput(string(m.partial) + "\n")
 		m.partial = nil
 	}
 	return m.err
+}
+
+// printOutput prints the program's lines, up to a panic over its configuration, whose goroutine dump helps nobody.
+func (m *messages) printOutput(lines string) {
+	for line := range strings.Lines(lines) {
+		if message, isPanic := strings.CutPrefix(line, "panic: "); isPanic && m.fault == nil {
+			if fault, ok := sim.ParseConfigPanic(m.project, message); ok {
+				m.fault = &fault
+			}
+		}
+		if m.fault == nil {
+			m.print(line)
+		}
+	}
+}
+
+// configFault returns the cause of such a panic, if there was one.
+func (m *messages) configFault() (sim.ConfigFault, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.fault == nil {
+		return sim.ConfigFault{}, false
+	}
+	return *m.fault, true
 }
 
 func (m *messages) print(text string) {

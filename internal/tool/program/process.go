@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/constant"
 
@@ -16,12 +17,16 @@ import (
 )
 
 // simulate runs a built program under the simulated engine.
-func simulate(ctx context.Context, executable string, stack *project.Stack, opts sim.Options, out io.Writer) (*sim.Result, error) {
+func simulate(ctx context.Context, executable string, stack *project.Stack, opts sim.Options, out *messages) (*sim.Result, error) {
 	result, err := sim.Run(opts, func(session sim.Session) error {
 		if session.Repeat {
 			return execute(ctx, executable, stack, session, io.Discard)
 		}
-		return execute(ctx, executable, stack, session, out)
+		err := execute(ctx, executable, stack, session, out)
+		if fault, ok := out.configFault(); ok {
+			return configError(stack, fault)
+		}
+		return err
 	})
 	if err == nil && !result.Finished {
 		err = errors.New("the program exited before pulumi.Run had finished, so objects may be missing")
@@ -33,6 +38,17 @@ func simulate(ctx context.Context, executable string, stack *project.Stack, opts
 		return nil, ctx.Err()
 	}
 	return result, err
+}
+
+func configError(stack *project.Stack, fault sim.ConfigFault) error {
+	switch {
+	case fault.Missing:
+		return stack.MissingKey(fault.Key)
+	case slices.Contains(stack.Encrypted, fault.Key):
+		return fmt.Errorf("the program parses the configuration value %s, which could not be decrypted; "+
+			"set PULUMI_CONFIG_PASSPHRASE, or pass --config %[1]s=VALUE", fault.Key)
+	}
+	return fmt.Errorf("the configuration value %s does not have the type that the program requires", fault.Key)
 }
 
 // execute runs the program once, with the environment that Pulumi's language host would give it.

@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/tool/answers"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
 	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
@@ -21,6 +23,8 @@ import (
 type Options struct {
 	// Options choose the stack and its configuration.
 	project.Options
+	// Values are the paths of files that supply what only a cluster or cloud knows. See package answers.
+	Values []string
 	// AllowUnknown lets the run go on, with a warning, when a function or a component has no known result.
 	AllowUnknown bool
 	// Provider, if set, keeps only the objects whose [provider.Object.Provider] it is.
@@ -50,10 +54,14 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 	if err != nil {
 		return nil, err
 	}
-	out := newMessages(stderr, stack.SecretValues())
+	out := newMessages(stderr, stack.Project, stack.Secrets)
 	defer func() { err = errors.Join(err, out.flush()) }()
 	for _, warning := range stack.Warnings {
 		out.log("warning", warning)
+	}
+	supplied, err := answers.Load(opts.Values, stack)
+	if err != nil {
+		return nil, err
 	}
 	expanded, err := charts.New(charts.Options{Dir: stack.Dir, KubeVersion: opts.KubeVersion, APIVersions: opts.APIVersions, Progress: stderr})
 	if err != nil {
@@ -61,8 +69,8 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 	}
 	simOpts := sim.Options{
 		Organization: stack.Organization, Project: stack.Project, Stack: stack.Name, Config: stack.Config, Encrypted: stack.Encrypted,
-		Provider: provider.Options{Dir: stack.Dir, UseEnvironment: true, Charts: expanded},
-		Advice:   Advice, AllowUnknown: opts.AllowUnknown, Log: out.log,
+		Provider: provider.Options{Dir: stack.Dir, UseEnvironment: true, Charts: expanded, Cluster: supplied.Cluster, Deployed: supplied.Deployed},
+		Answers:  supplied, Advice: Advice, AllowUnknown: opts.AllowUnknown, Log: out.log,
 	}
 
 	executable, err := build.Cached(ctx, stack.Dir, stderr)
@@ -71,13 +79,20 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 	}
 	defer executable.Release()
 	result, err := simulate(ctx, executable.Path, stack, simOpts, out)
+	// These come before an error, since a misspelt answer is a likely cause of it.
+	if err == nil || errors.As(err, new(engine.UnknownError)) {
+		for _, warning := range supplied.Warnings() {
+			out.log("warning", warning)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
+	concealConfig(result, stack.Secrets)
 	if err := refuseUnexpanded(result); err != nil && !opts.AllowUnknown { // the component has warned of itself
 		return nil, err
 	}
-	for _, warning := range omissions(result) {
+	for _, warning := range omissions(result, stack.Dir) {
 		out.log("warning", warning)
 	}
 	if opts.Provider != "" {

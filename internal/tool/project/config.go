@@ -2,129 +2,152 @@ package project
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/config"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 )
 
-// configure merges a project's declarations, a stack's values and the overrides, each above the last.
-func (s *Stack) configure(declared, values map[string]any, overrides map[string]string) error {
-	merged := map[string]any{}
-	var required []string
-	secret := map[string]bool{}
-	for key, value := range declared {
-		key = s.qualify(key)
-		if declaration, ok := value.(map[string]any); ok {
-			secret[key] = declaration["secret"] == true
-			if value = declaration["default"]; value == nil {
-				value = declaration["value"]
-			}
-		}
-		if value != nil {
-			merged[key] = value
-		} else if strings.HasPrefix(key, s.Project+":") {
-			required = append(required, key)
+// configure merges the project's defaults, the stack's values and the options' settings, each above the last.
+func (s *Stack) configure(project *workspace.Project, settings *workspace.ProjectStack, opts Options) error {
+	values, secret := settings.Config, map[config.Key]bool{}
+	for _, key := range values.SecureKeys() {
+		secret[key] = true
+	}
+	names := slices.Sorted(maps.Keys(project.Config))
+	for _, name := range names {
+		declared := project.Config[name]
+		secret[s.key(name)] = secret[s.key(name)] || declared.Secret
+		if err := setDefault(values, s.key(name), declared); err != nil {
+			return fmt.Errorf("the project's value for %s: %w", name, err)
 		}
 	}
-	for key, value := range values {
-		merged[s.qualify(key)] = value
+	for _, setting := range opts.Config {
+		// Only the key is ever quoted, as the value may be a secret.
+		name, text, ok := strings.Cut(setting, "=")
+		if !ok || name == "" {
+			return errors.New("--config needs KEY=VALUE")
+		}
+		if err := values.Set(s.key(name), config.NewValue(text), opts.Path); err != nil {
+			return fmt.Errorf("--config %s: %w", name, err)
+		}
+		if root, _, _ := strings.Cut(strings.ReplaceAll(name, "[", "."), "."); secret[s.key(name)] || opts.Path && secret[s.key(root)] {
+			s.Secrets = append(s.Secrets, text)
+		}
+	}
+	if err := s.decrypt(values, secret, settings); err != nil {
+		return err
 	}
 
+	var errs []error
+	for _, name := range names {
+		errs = append(errs, s.checkDeclared(s.key(name), project.Config[name], values))
+	}
+	return errors.Join(errs...)
+}
+
+// key returns a key with its namespace. Old files have "namespace:config:name", and a path may hold a colon in brackets.
+func (s *Stack) key(name string) config.Key {
+	namespace, rest, qualified := strings.Cut(name, ":")
+	if !qualified || strings.Contains(namespace, "[") {
+		return config.MustMakeKey(s.Project, name)
+	}
+	return config.MustMakeKey(namespace, strings.TrimPrefix(rest, "config:"))
+}
+
+// setDefault gives a key the project's value, unless the stack has one. As in Pulumi, the key is a path.
+func setDefault(values config.Map, key config.Key, declared workspace.ProjectConfigType) error {
+	fallback := declared.Default
+	if fallback == nil {
+		fallback = declared.Value
+	}
+	if _, found, err := values.Get(key, true); found || err != nil || fallback == nil {
+		return err
+	}
+	switch fallback.(type) {
+	case string, int, bool:
+		return values.Set(key, config.NewValue(fmt.Sprint(fallback)), true)
+	}
+	simple, err := workspace.SimplifyMarshalledValue(fallback)
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(simple)
+	if err != nil {
+		return err
+	}
+	return values.Set(key, config.NewObjectValue(string(text)), true)
+}
+
+// decrypt sets the stack's Config. A value that cannot be decrypted gets a stand-in.
+func (s *Stack) decrypt(values config.Map, secret map[config.Key]bool, settings *workspace.ProjectStack) error {
+	passphrase := NewPassphrase(settings.EncryptionSalt)
+	var cause error
 	s.Config = map[string]string{}
-	for key, value := range overrides {
-		s.Config[s.qualify(key)] = value
-	}
-	for _, key := range slices.Sorted(maps.Keys(merged)) {
-		encrypted := false
-		value := jsonValue(merged[key], func() any {
-			encrypted, secret[key] = true, true
-			return sim.EncryptedStandIn(len(s.Encrypted))
-		})
-		if _, overridden := s.Config[key]; overridden {
-			continue
-		}
-		if encrypted {
-			s.Encrypted = append(s.Encrypted, key)
-		}
-		text, err := configText(value)
+	for _, key := range slices.SortedFunc(maps.Keys(values), func(a, b config.Key) int { return strings.Compare(a.String(), b.String()) }) {
+		failed := false
+		text, err := values[key].Value(decrypter(func(ciphertext string) string {
+			plaintext, err := passphrase.Decrypt(ciphertext)
+			if err != nil {
+				failed, cause = true, err
+				return sim.EncryptedStandIn(len(s.Encrypted))
+			}
+			s.Secrets = append(s.Secrets, plaintext)
+			return plaintext
+		}))
 		if err != nil {
-			return fmt.Errorf("configuration value %s: %w", key, err)
+			return fmt.Errorf("the configuration value %s: %w", key, err)
 		}
-		s.Config[key] = text
-	}
-
-	for _, key := range slices.Sorted(maps.Keys(s.Config)) {
+		s.Config[key.String()] = text
+		if failed {
+			s.Encrypted = append(s.Encrypted, key.String())
+		}
 		if secret[key] {
-			s.SecretKeys = append(s.SecretKeys, key)
+			s.SecretKeys = append(s.SecretKeys, key.String())
+		}
+		if secret[key] && !values[key].Secure() {
+			s.Secrets = append(s.Secrets, text)
 		}
 	}
-	required = slices.DeleteFunc(required, func(key string) bool {
-		_, set := s.Config[key]
-		return set
-	})
-	if slices.Sort(required); len(required) > 0 {
-		return fmt.Errorf("the project requires configuration that stack %q does not set: %s", s.Name, strings.Join(required, ", "))
+	slices.Sort(s.Secrets)
+	s.Secrets = slices.Compact(s.Secrets)
+	if cause != nil {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("cannot decrypt %s, because %v. Such a value is an unknown secret, unless you pass it with --config KEY=VALUE.",
+			strings.Join(s.Encrypted, ", "), cause))
 	}
 	return nil
 }
 
-// qualify returns a key as "namespace:name". Old stack files have "namespace:config:name".
-func (s *Stack) qualify(key string) string {
-	if !strings.Contains(key, ":") {
-		return s.Project + ":" + key
+// checkDeclared checks a key that the project declares: it must have a value, and that must have the declared type.
+func (s *Stack) checkDeclared(key config.Key, declared workspace.ProjectConfigType, values config.Map) error {
+	stored, found, err := values.Get(key, true)
+	if err != nil {
+		return fmt.Errorf("the configuration value %s: %w", key, err)
 	}
-	return strings.Replace(key, ":config:", ":", 1)
+	if !found {
+		return s.MissingKey(key.String())
+	}
+	text, whole := s.Config[key.String()]
+	if !whole || !declared.IsExplicitlyTyped() || slices.Contains(s.Encrypted, key.String()) {
+		return nil
+	}
+	// A structured value that comes from --config is JSON in a string.
+	var structured any
+	if json.Unmarshal([]byte(text), &structured) == nil && workspace.ValidateConfigValue(*declared.Type, declared.Items, structured) ||
+		!stored.Object() && workspace.ValidateConfigValue(*declared.Type, declared.Items, text) {
+		return nil
+	}
+	return fmt.Errorf("the configuration value %s must be of type %s, as Pulumi.yaml declares", key, workspace.InferFullTypeName(*declared.Type, declared.Items))
 }
 
-// jsonValue returns a YAML value in a form that JSON can hold, with standIn's result for each encrypted part.
-func jsonValue(v any, standIn func() any) any {
-	switch v := v.(type) {
-	case time.Time:
-		return v.String() // as Pulumi passes it
-	case []any:
-		list := make([]any, len(v))
-		for i, item := range v {
-			list[i] = jsonValue(item, standIn)
-		}
-		return list
-	case map[any]any:
-		fields := make(map[string]any, len(v))
-		for key, field := range v {
-			fields[fmt.Sprint(key)] = field
-		}
-		return jsonValue(fields, standIn)
-	case map[string]any:
-		if _, ok := v["secure"].(string); ok && len(v) == 1 {
-			return standIn()
-		}
-		fields := make(map[string]any, len(v))
-		for key, field := range v {
-			fields[key] = jsonValue(field, standIn)
-		}
-		return fields
-	}
-	return v
-}
-
-func configText(v any) (string, error) {
-	if text, ok := v.(string); ok || v == nil {
-		return text, nil
-	}
-	data, err := json.Marshal(v)
-	return string(data), err
-}
-
-// SecretValues returns the known texts of the secret configuration.
-func (s *Stack) SecretValues() []string {
-	var values []string
-	for _, key := range s.SecretKeys {
-		if !slices.Contains(s.Encrypted, key) {
-			values = append(values, s.Config[key])
-		}
-	}
-	return values
+// MissingKey returns the error for a required key, given as "namespace:name", that has no value.
+func (s *Stack) MissingKey(key string) error {
+	return fmt.Errorf("the configuration value %s is required, but stack %q does not set it; pass --config %s=VALUE",
+		key, s.Name, strings.TrimPrefix(key, s.Project+":"))
 }

@@ -1,4 +1,4 @@
-// Package project reads a Pulumi project and the configuration of one of its stacks.
+// Package project reads a Pulumi project and the configuration of one of its stacks, with Pulumi's own loaders.
 package project
 
 import (
@@ -11,47 +11,12 @@ import (
 	"regexp"
 	"strings"
 
-	"gopkg.in/yaml.v3"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/encoding"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 )
-
-// A Stack is a project with one stack's configuration.
-type Stack struct {
-	Organization, Project, Name string
-	// Root is the project's folder, and Dir the program's. Both are absolute.
-	Root, Dir string
-	// ProjectFile is the path of Pulumi.yaml. If Root has none it is empty, and Project is the folder's name.
-	ProjectFile string
-	// File is the path of the stack's settings, and HasFile says whether they exist.
-	File    string
-	HasFile bool
-	// Config maps each "namespace:key" to its text, which is JSON for a structured value.
-	Config map[string]string
-	// SecretKeys are the keys declared secret or stored encrypted.
-	SecretKeys []string
-	// Warnings tell of settings that could not be honoured.
-	Warnings []string
-
-	// Encrypted lists the keys that could not be decrypted, as [sim.Options] describes.
-	Encrypted []string
-}
-
-type projectFile struct {
-	Name           string `yaml:"name"`
-	Runtime        any    `yaml:"runtime"`
-	Main           string `yaml:"main"`
-	StackConfigDir string `yaml:"stackConfigDir"`
-	// Config is a map of keys, or in old projects the folder of the stack files.
-	Config any `yaml:"config"`
-}
-
-type stackFile struct {
-	Config      map[string]any `yaml:"config"`
-	Environment any            `yaml:"environment"`
-}
-
-var stackName = regexp.MustCompile(`^(?:([\w.-]+)/)?(?:[\w.-]+/)?([\w.-]+)$`)
 
 // Options choose a stack and add to its configuration.
 type Options struct {
@@ -59,98 +24,103 @@ type Options struct {
 	Stack string
 	// Config holds "KEY=VALUE" settings that take precedence over the files. A key with no namespace gets the project's.
 	Config []string
+	// Path makes each of those keys a path into a structured value, such as "db.hosts[0]".
+	Path bool
 }
 
-// Load reads the project in dir and the settings of a stack.
+// A Stack is a project with one stack's configuration.
+type Stack struct {
+	Organization, Project, Name string
+	// Root is the project's folder, and Dir the program's. Both are absolute.
+	Root, Dir string
+	// Config maps each "namespace:key" to its text, which is JSON for a structured value.
+	Config map[string]string
+	// SecretKeys are the keys that are declared secret or stored encrypted, and Secrets are their known secret texts.
+	SecretKeys, Secrets []string
+	// Encrypted lists the keys that could not be decrypted. Each holds a stand-in from package sim.
+	Encrypted []string
+	// Warnings tell of settings that could not be honoured.
+	Warnings []string
+}
+
+var stackName = regexp.MustCompile(`^(?:([\w.-]+)/)?(?:[\w.-]+/)?([\w.-]+)$`)
+
+// Load reads the project in dir and the settings of a stack. A folder with no Pulumi.yaml is a project of the folder's name.
 func Load(dir string, opts Options) (*Stack, error) {
-	name := cmp.Or(opts.Stack, "dev")
-	overrides := map[string]string{}
-	for _, setting := range opts.Config {
-		key, value, ok := strings.Cut(setting, "=")
-		if !ok || key == "" {
-			return nil, errors.New("--config needs KEY=VALUE") // the setting may be a secret, so it is not quoted
-		}
-		overrides[key] = value
-	}
-	parts := stackName.FindStringSubmatch(name)
+	parts := stackName.FindStringSubmatch(cmp.Or(opts.Stack, "dev"))
 	if parts == nil {
-		return nil, fmt.Errorf("stack name %q may hold only letters, digits, hyphens, underscores and dots", name)
+		return nil, fmt.Errorf("the stack name %q may hold only letters, digits, hyphens, underscores and dots", opts.Stack)
 	}
-	s, project, err := readProject(dir)
+	s, project, file, err := readProject(dir)
 	if err != nil {
 		return nil, err
 	}
-	s.Organization, s.Name = parts[1], parts[2]
-
-	var stack stackFile
-	oldConfigDir, _ := project.Config.(string)
-	s.File = filepath.Join(s.Root, cmp.Or(project.StackConfigDir, oldConfigDir), "Pulumi."+s.Name+cmp.Or(filepath.Ext(s.ProjectFile), ".yaml"))
-	if s.HasFile, err = readSettings(s.File, &stack); err != nil {
-		return nil, err
-	}
-	if s.ProjectFile == "" {
+	s.Organization, s.Name = cmp.Or(parts[1], "organization"), parts[2]
+	if file == "" {
 		s.Warnings = append(s.Warnings, dir+" has no Pulumi.yaml, so the project takes the folder's name")
 	}
-	if !s.HasFile && opts.Stack != "" {
-		s.Warnings = append(s.Warnings, s.File+" does not exist, so the stack has no values of its own")
-	}
-	if stack.Environment != nil {
-		s.Warnings = append(s.Warnings, s.File+" imports environments, whose values are not read")
-	}
-	declared, _ := project.Config.(map[string]any)
-	if err := s.configure(declared, stack.Config, overrides); err != nil {
+
+	path := filepath.Join(s.Root, project.StackConfigDir, "Pulumi."+s.Name+cmp.Or(filepath.Ext(file), ".yaml"))
+	data, err := ReadFile(path)
+	if missing := errors.Is(err, fs.ErrNotExist); missing && opts.Stack != "" {
+		s.Warnings = append(s.Warnings, path+" does not exist, so the stack has no values of its own")
+	} else if !missing && err != nil {
 		return nil, err
 	}
-	return s, nil
+	settings, err := workspace.LoadProjectStackBytes(nil, project, data, path, encoding.YAML)
+	if err != nil {
+		return nil, FileError(path, err)
+	}
+	if settings.Environment != nil {
+		s.Warnings = append(s.Warnings, path+" imports Pulumi ESC environments, which are not read; pass their values with --config")
+	}
+	return s, s.configure(project, settings, opts)
 }
 
 // Locate returns the path of a project's Pulumi.yaml, or "" if it has none, and the folder of its program. It reads no stack.
 func Locate(dir string) (file, programDir string, err error) {
-	s, _, err := readProject(dir)
+	s, _, file, err := readProject(dir)
 	if err != nil {
 		return "", "", err
 	}
-	return s.ProjectFile, s.Dir, nil
+	return file, s.Dir, nil
 }
 
-// readProject returns a stack that has only what the project's own file says.
-func readProject(dir string) (_ *Stack, project projectFile, err error) {
+// readProject returns a stack that has only what the project's own file says, and that file's content and path.
+func readProject(dir string) (s *Stack, project *workspace.Project, file string, err error) {
 	root, err := filepath.Abs(dir)
 	if err != nil {
-		return nil, project, err
+		return nil, nil, "", err
 	}
 	if !isDir(root) {
-		return nil, project, fmt.Errorf("%s is not a folder", dir)
+		return nil, nil, "", fmt.Errorf("%s is not a folder; name the folder that holds Pulumi.yaml", dir)
 	}
-	s := &Stack{Root: root, Dir: root, Project: filepath.Base(root)}
-	for _, extension := range []string{".yaml", ".yml", ".json"} {
-		path := filepath.Join(root, "Pulumi"+extension)
-		if exists, err := readSettings(path, &project); err != nil {
-			return nil, project, err
-		} else if !exists {
+	s = &Stack{Root: root, Dir: root}
+	for _, name := range []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"} {
+		file = filepath.Join(root, name)
+		data, err := ReadFile(file)
+		if errors.Is(err, fs.ErrNotExist) {
 			continue
+		} else if err != nil {
+			return nil, nil, "", err
 		}
-		if err := s.useProject(project); err != nil {
-			return nil, project, fmt.Errorf("%s: %w", path, err)
+		if project, err = workspace.LoadProjectBytes(data, name, encoding.YAML); err == nil { // JSON is YAML too
+			err = s.useProject(project)
 		}
-		s.ProjectFile = path
-		break
+		if err != nil {
+			return nil, nil, "", FileError(file, err)
+		}
+		return s, project, file, nil
 	}
-	return s, project, nil
+	s.Project = strings.ReplaceAll(filepath.Base(root), ":", "-") // a colon would end a key's namespace
+	return s, &workspace.Project{Name: tokens.PackageName(s.Project)}, "", nil
 }
 
-func (s *Stack) useProject(project projectFile) error {
-	if s.Project = project.Name; s.Project == "" {
-		return errors.New("the project has no name")
+func (s *Stack) useProject(project *workspace.Project) error {
+	if project.Runtime.Name() != "go" {
+		return errors.New("the project's runtime is not go, and lazyk8s runs only Go programs")
 	}
-	runtime := project.Runtime
-	if settings, ok := runtime.(map[string]any); ok {
-		runtime = settings["name"]
-	}
-	if runtime != "go" {
-		return errors.New("the project's runtime is not go")
-	}
-
+	s.Project = string(project.Name)
 	if s.Dir = filepath.Clean(project.Main); !filepath.IsAbs(s.Dir) {
 		s.Dir = filepath.Join(s.Root, s.Dir)
 	}
@@ -168,23 +138,20 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// readSettings decodes a YAML or JSON file, and reports whether it exists.
-func readSettings(path string, into any) (bool, error) {
+// ReadFile reads a settings file of at most [manifest.MaxSourceBytes].
+func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
+	if err != nil {
+		return nil, err
 	}
 	data, err := manifest.ReadAll(path, file)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return false, err
-	}
-	if err := yaml.Unmarshal(data, into); err != nil {
-		return false, fmt.Errorf("%s: %s", path, quotedValue.ReplaceAllString(err.Error(), "$1$2"))
-	}
-	return true, nil
+	return data, errors.Join(err, file.Close())
 }
 
 // quotedValue matches the ways in which the YAML library quotes a value, which may be a secret.
 var quotedValue = regexp.MustCompile("(?s) `.*`|(anchor) '.*'|(invalid map key): .*")
+
+// FileError returns an error of the YAML library with the file's name, and without the values that it quotes.
+func FileError(path string, err error) error {
+	return fmt.Errorf("%s: %s", path, quotedValue.ReplaceAllString(err.Error(), "$1$2"))
+}

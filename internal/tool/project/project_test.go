@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -51,7 +52,7 @@ config:
 	if !maps.Equal(stack.Config, want) || stack.Organization != "acme" {
 		t.Errorf("got %v in %q, want %v", stack.Config, stack.Organization, want)
 	}
-	if !slices.Equal(stack.SecretKeys, []string{"app:password", "app:token"}) || !slices.Equal(stack.SecretValues(), []string{"hunter2"}) {
+	if !slices.Equal(stack.SecretKeys, []string{"app:password", "app:token"}) || !slices.Equal(stack.Secrets, []string{"hunter2"}) {
 		t.Errorf("the secret keys are %v", stack.SecretKeys)
 	}
 }
@@ -59,20 +60,73 @@ config:
 func TestBadSettingsAreRefused(t *testing.T) {
 	const valid = "name: app\nruntime: go\n"
 	for want, c := range map[string]struct{ project, stack, name string }{
-		"Pulumi.yaml: the project has no name": {"runtime: go", "", "dev"},
-		"runtime is not go":                    {"name: app\nruntime: nodejs", "", "dev"},
-		"main: absent is not a folder":         {valid + "main: absent", "", "dev"},
-		"does not set: app:size":               {valid + "config: {size: {type: integer}}", "", "dev"},
-		"Pulumi.dev.yaml: yaml: line 2":        {valid, "config:\n\ta: hunter2", "dev"},
-		"line 1: cannot unmarshal !!str into":  {valid, "config: hunter2", "dev"},
-		"cannot decode !!str as a !!int":       {valid, "config: {a: !!int hunter2}", "dev"},
-		"unknown anchor referenced":            {valid, "config: {a: *hunter2}", "dev"},
-		"invalid map key":                      {valid, "config: {a: {{hunter2}}}", "dev"},
-		"may hold only letters":                {valid, "", `..\dev`},
+		"missing a 'name' attribute":                       {"runtime: go", "", "dev"},
+		"runtime is not go":                                {"name: app\nruntime: nodejs", "", "dev"},
+		"main: absent is not a folder":                     {valid + "main: absent", "", "dev"},
+		"pass --config size=VALUE":                         {valid + "config: {size: {type: integer}}", "", "dev"},
+		"Pulumi.dev.yaml: invalid YAML file: yaml: line 2": {valid, "config:\n\ta: hunter2", "dev"},
+		"cannot unmarshal !!str into":                      {valid, "config: hunter2", "dev"},
+		"cannot decode !!str as a !!int":                   {valid, "config: {a: !!int hunter2}", "dev"},
+		"unknown anchor referenced":                        {valid, "config: {a: *hunter2}", "dev"},
+		"invalid map key":                                  {valid, "config: {a: {{hunter2}}}", "dev"},
+		"app:size must be of type integer":                 {valid + "config: {size: {type: integer}}", "config: {size: hunter2}", "dev"},
+		"may hold only letters":                            {valid, "", `..\dev`},
 	} {
 		_, err := Load(project(t, c.project, c.stack), Options{Stack: c.name})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestPathsChangeStructuredValues(t *testing.T) {
+	dir := project(t, "name: app\nruntime: go\nconfig: {db.port: 5432, tags: [a]}", "config: {db: {host: old, password: {secure: AAAA}}}")
+	stack, err := Load(dir, Options{Path: true, Config: []string{"db.host=new", "db.password=hunter2", "tags[1]=b", `labels["a:b"]=true`, "aws:tags.team=x"}})
+	must(t, err)
+	want := map[string]string{
+		"app:db": `{"host":"new","password":"hunter2","port":5432}`, "app:tags": `["a","b"]`, "app:labels": `{"a:b":true}`, "aws:tags": `{"team":"x"}`,
+	}
+	if !maps.Equal(stack.Config, want) || !slices.Equal(stack.SecretKeys, []string{"app:db"}) || !slices.Contains(stack.Secrets, "hunter2") {
+		t.Errorf("got %v with the secret keys %v, want %v", stack.Config, stack.SecretKeys, want)
+	}
+	if _, err := Load(dir, Options{Path: true, Config: []string{"tags[7]=hunter2"}}); err == nil || strings.Contains(err.Error(), "hunter2") {
+		t.Errorf("an index past the end gave %v", err)
+	}
+}
+
+func TestPassphraseDecrypts(t *testing.T) {
+	// Pulumi v3.277.0 wrote this file, except for its last line.
+	dir := project(t, "name: app\nruntime: go", `
+encryptionsalt: v1:7Yj5OgEziB8=:v1:JiikwgZd7/foLqsN:yCGPnO3wwo9FvbWYdIfOEqZcBoCxmQ==
+config:
+  app:password:
+    secure: v1:h1M5fdMqacr0BdRB:3UpY9A7hQK7/etyPjgJP133tLYRXBR8=
+  app:db:
+    user: web
+    key:
+      secure: v1:fFY7NQvD+/0g9qye:fEw/HLfagR5nbG9qLfDLoY+m1Cp1hGI=
+  app:torn: {secure: "v1:AAAA:AAAA"}
+`)
+	expect := func(cause string, encrypted ...string) *Stack {
+		t.Helper()
+		stack, err := Load(dir, Options{})
+		if must(t, err); !slices.Equal(stack.Encrypted, encrypted) || len(stack.SecretKeys) != 3 || !strings.Contains(fmt.Sprint(stack.Warnings), cause) {
+			t.Errorf("%v stay encrypted, with the warnings %q", stack.Encrypted, stack.Warnings)
+		}
+		return stack
+	}
+
+	t.Setenv("PULUMI_CONFIG_PASSPHRASE", "wrong")
+	expect("the passphrase is wrong", "app:db", "app:password", "app:torn")
+	must(t, os.Unsetenv("PULUMI_CONFIG_PASSPHRASE"))
+	t.Setenv("PULUMI_CONFIG_PASSPHRASE_FILE", "")
+	expect("PULUMI_CONFIG_PASSPHRASE is not set", "app:db", "app:password", "app:torn")
+
+	file := filepath.Join(dir, "passphrase")
+	must(t, os.WriteFile(file, []byte("open sesame\r\n"), 0o600))
+	t.Setenv("PULUMI_CONFIG_PASSPHRASE_FILE", file)
+	stack := expect("damaged", "app:torn")
+	if stack.Config["app:password"] != "hunter2" || stack.Config["app:db"] != `{"key":"hunter3","user":"web"}` || !slices.Equal(stack.Secrets, []string{"hunter2", "hunter3"}) {
+		t.Errorf("got %v", stack.Config)
 	}
 }

@@ -1,13 +1,16 @@
 package render
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
@@ -74,4 +77,40 @@ func TestShownSecretsMakeAFilePrivate(t *testing.T) {
 	if must(t, err); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the mode is %v", info.Mode())
 	}
+}
+
+func TestEachProviderGetsAFolder(t *testing.T) {
+	dir := t.TempDir()
+	expect := func(providers []string, want ...string) []Document {
+		t.Helper()
+		var objects []provider.Object
+		for _, name := range providers {
+			o := newObject("v1", "ConfigMap", "a", nil)
+			o.Provider, o.Resource.Provider = name, &engine.Resource{Name: name}
+			objects = append(objects, o)
+		}
+		documents := printed(t, false, objects...)
+		must(t, WriteDir(t.Context(), dir, "one", documents))
+		var got []string
+		must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
+			got = append(got, regexp.MustCompile(`\+\w+`).ReplaceAllString(name, "+"))
+			return err
+		}))
+		if !slices.Equal(got[1:], want) {
+			t.Errorf("for %v the folder has %v, want %v", providers, got[1:], want)
+		}
+		return documents
+	}
+	// These files are as the first release wrote them. The second is from a run with --out DIR/staging.
+	const released = "# Written by lazyk8s render for project \"one\" as 30_configmap_old.yaml; edits will be lost.\nkind: ConfigMap\n"
+	must(t, os.Mkdir(filepath.Join(dir, "staging"), 0o755))
+	must(t, os.WriteFile(filepath.Join(dir, "30_configmap_old.yaml"), []byte(released), 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, "staging", "30_configmap_old.yaml"), []byte(released), 0o644))
+
+	documents := expect([]string{"east", "../Up"},
+		"-up+", "-up+/30_configmap_a.yaml", "east", "east/30_configmap_a.yaml", "staging", "staging/30_configmap_old.yaml")
+	if text := string(Join(documents)); !strings.Contains(text, "---\n# Provider: \"east\"\napiVersion") {
+		t.Errorf("the stream does not name the providers:\n%s", text)
+	}
+	expect([]string{"east"}, "30_configmap_a.yaml", "staging", "staging/30_configmap_old.yaml")
 }

@@ -107,3 +107,20 @@ func TestFaultsNameTheFieldAndNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestPlaceholdersAreStrings(t *testing.T) {
+	o := newObject("v1", "ConfigMap", "a", m{"data": m{
+		"text": value.Secret{Value: "hunter2"}, "list": value.Secret{Value: []any{"hunter2"}},
+		"encrypted": value.Secret{Value: value.Unknown{Encrypted: "app:key"}}, "ip": value.Unknown{},
+	}})
+	documents, err := Printer{AllowUnknown: true}.Print([]provider.Object{o})
+	must(t, err)
+	read, err := manifest.Decode("printed", Join(documents), manifest.Options{})
+	must(t, err)
+	if want := (m{"text": "[secret]", "list": "[secret]", "encrypted": "[secret]", "ip": "[unknown]"}); !reflect.DeepEqual(read[0].Fields["data"], want) {
+		t.Errorf("got %#v", read[0].Fields["data"])
+	}
+	if got := Warnings(documents); len(got) != 2 {
+		t.Errorf("the warnings are %q, want one for each placeholder", got)
+	}
+}

@@ -31,6 +31,12 @@ func main() {
 			_, err = kubernetes.NewResource(ctx, "kubernetes:core/v1:ConfigMap", "second", pulumi.Map{"data": pulumi.Map{"uid": uid}})
 		case "chart":
 			_, err = helm.NewChart(ctx, "proxy", helm.ChartArgs{Repo: pulumi.String("https://example.com")})
+		case "require":
+			config.New(ctx, "").Require("size")
+		case "derived":
+			err = derived(ctx, first.(*kubernetes.GenericResource))
+		case "supplied":
+			err = supplied(ctx)
 		case "fail":
 			err = errors.New("the program's own error")
 		case "hang":

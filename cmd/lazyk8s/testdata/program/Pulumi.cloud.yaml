@@ -1,0 +1,4 @@
+config:
+  program:scenario: supplied
+  program:password:
+    secure: AAABAGVuY3J5cHRlZA==

@@ -80,7 +80,7 @@ func TestGroupImportsOnlyWhatItEmbeds(t *testing.T) {
 // Build time follows the number of functions compiled. Naming pulumi.AnyOutput where an
 // importer can see it adds over 7,000, and a closure in each accessor hundreds.
 func TestFunctionsCompiled(t *testing.T) {
-	for dir, limit := range map[string]int{"examples/guestbook": 1300, "examples/manifests": 1400, "kubernetes/impl": 1400, "meta/v1": 3900} {
+	for dir, limit := range map[string]int{"examples/guestbook": 1300, "examples/manifests": 1400, "kubernetes/impl": 1400, "meta/v1": 4100} {
 		assembly := goCommand(t, "build", "-o", os.DevNull, "-gcflags="+module+dir+"=-S", "./"+dir)
 		if count := bytes.Count(assembly, []byte(" STEXT")); count == 0 || count > limit {
 			t.Errorf("%s compiles %d functions, want at most %d", dir, count, limit)

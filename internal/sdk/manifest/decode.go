@@ -21,15 +21,20 @@ func Decode(source string, data []byte, o Options) ([]Object, error) {
 		repetitions:    map[*yaml.Node]repetition{},
 		warned:         map[*yaml.Node]bool{},
 	}
+	if o.KeepSyntax {
+		d.syntax = &syntaxKeeper{rest: text}
+	}
 	for linesBefore, document := range documents(text) {
 		if document == "" {
 			continue
 		}
 		d.linesBefore = linesBefore
+		d.syntax.pass(linesBefore, document)
 		if err := d.document(document); err != nil {
 			return nil, err
 		}
 	}
+	d.syntax.pass(0, "")
 	for _, message := range d.warnings {
 		o.warn(message)
 	}
@@ -40,6 +45,7 @@ func Decode(source string, data []byte, o Options) ([]Object, error) {
 type decoder struct {
 	source         string
 	skipNonObjects bool
+	syntax         *syntaxKeeper // It is nil unless the syntax is kept.
 
 	objects     []Object
 	warnings    []string
@@ -99,6 +105,7 @@ func (d *decoder) collect(n *yaml.Node, value any) error {
 	}
 	object := Object{Fields: fields, Position: at, items: items}
 	if _, _, err = object.typeMeta(); err == nil {
+		object.Syntax = d.syntax.of(n, d.linesBefore)
 		d.objects = append(d.objects, object)
 		return nil
 	}

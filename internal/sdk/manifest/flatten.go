@@ -104,7 +104,7 @@ func (o Object) listItems(apiVersion, kind string) ([]Object, error) {
 	}
 	items := make([]Object, array.Len())
 	for i := range items {
-		item := Object{Position: o.Position}
+		item := Object{Position: o.Position, Syntax: o.Syntax.item(i, len(items))}
 		// If items were added or removed since decoding, their lines are no longer known.
 		if len(o.items) == len(items) {
 			item.Position.Line, item.items = o.items[i].line, o.items[i].items

@@ -61,6 +61,8 @@ func (p Position) errorf(format string, args ...any) error {
 type Object struct {
 	Fields   map[string]any
 	Position Position
+	// Syntax is nil unless [Options.KeepSyntax] was set.
+	Syntax *Syntax
 
 	items []origin
 }
@@ -76,6 +78,8 @@ type Options struct {
 	// SkipNonObjects leaves out documents that are not Kubernetes objects.
 	// One that looks like a mistyped object is still an error.
 	SkipNonObjects bool
+	// KeepSyntax fills in [Object.Syntax].
+	KeepSyntax bool
 	// Warn, if not nil, receives warnings in the order of the input, on the caller's goroutine.
 	Warn func(message string)
 }

@@ -54,7 +54,10 @@ func parseYAML(text string) (roots []*yaml.Node, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		roots = append(roots, document.Content...)
+		for _, root := range document.Content {
+			root.HeadComment, root.FootComment = joinComments(document.HeadComment, root.HeadComment), joinComments(root.FootComment, document.FootComment)
+			roots = append(roots, root)
+		}
 	}
 }
 

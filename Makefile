@@ -5,7 +5,7 @@ STACK := pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver
 # $(call with,TOOLS) starts a command that has those tools on its PATH.
 with = tools=$$(dev/tools/install.sh $(1)) && export PATH="$$tools:$$PATH" &&
 
-.PHONY: test race lint vet parity stack e2e cross bench bench-quick bench-explain fuzz import generate check-generated
+.PHONY: test race lint vet parity round-trip stack e2e cross bench bench-quick bench-convert bench-explain fuzz import generate check-generated
 
 test:
 	go test ./...
@@ -31,6 +31,9 @@ vet:
 parity:
 	go -C dev test -timeout 60m ./parity ./native ./docs ./examples/...
 
+round-trip:
+	$(call with,golangci-lint) go -C dev test -count 1 -timeout 60m ./convert
+
 stack:
 	dev/tools/install.sh $(STACK)
 
@@ -48,6 +51,9 @@ bench:
 
 bench-quick:
 	go -C dev run ./bench -quick
+
+bench-convert:
+	go -C dev test -run '^$$' -bench . -benchtime 5x ./convert
 
 bench-explain:
 	go test -run '^$$' -bench Explain -benchtime 20x ./cmd/lazyk8s

@@ -59,7 +59,7 @@ func warnOn(cmd *cobra.Command) func(message string) {
 func readCRDs(cmd *cobra.Command, sources []string) ([]manifest.Object, error) {
 	var objects []manifest.Object
 	for _, source := range sources {
-		read, err := readSource(cmd, source)
+		read, err := readSource(cmd, source, manifest.Options{SkipNonObjects: true})
 		if err != nil {
 			return nil, err
 		}
@@ -96,8 +96,8 @@ func runGen(cmd *cobra.Command, sources []string, out string, options crd.Option
 	return err
 }
 
-func readSource(cmd *cobra.Command, source string) ([]manifest.Object, error) {
-	options := manifest.Options{SkipNonObjects: true, Warn: func(message string) { cmd.PrintErrln("warning:", message) }}
+func readSource(cmd *cobra.Command, source string, options manifest.Options) ([]manifest.Object, error) {
+	options.Warn = warnOn(cmd)
 	if source == "-" {
 		const label = "standard input"
 		text, err := manifest.ReadAll(label, cmd.InOrStdin())

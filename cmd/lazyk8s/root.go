@@ -20,6 +20,7 @@ The exit code is 0 on success, 1 on any failure, and 130 after an interrupt.`,
 	}
 	root.AddCommand(
 		newBuildCommand(),
+		newConvertCommand(),
 		newExplainCommand(),
 		newGenCommand(),
 		newMigrateCommand(),

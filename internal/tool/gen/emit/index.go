@@ -133,7 +133,7 @@ func (x *Index) With(api model.API, importRoot string) (*Index, error) {
 	// Fields refer to structs of any package, so all structs are named before any gets its fields.
 	planned := map[*Struct][]*field{}
 	for _, pkg := range p.packages {
-		public := &Package{ImportPath: pkg.importPath, Name: pkg.Name, Alias: x.claimAlias(pkg.dir)}
+		public := &Package{ImportPath: pkg.importPath, Name: pkg.Name, Alias: x.ClaimAlias(pkg.dir)}
 		add := func(name, object, doc string, fields []*field) *Struct {
 			s := &Struct{Symbol: Symbol{public, name + "Args"}, Module: pkg.Module.Name, Object: object, Doc: doc, Plugin: pkg.Module.Plugin}
 			if declared := pkg.Module.Objects[object]; declared != nil {
@@ -199,8 +199,9 @@ func (v *Value) Leaf() *Value {
 	return v
 }
 
-// claimAlias joins the group's first label to the version, and adds further labels while that name is taken.
-func (x *Index) claimAlias(dir string) string {
+// ClaimAlias returns an unused alias for the package in the folder GROUP/VERSION. It joins the
+// group's first label to the version, and adds further labels while that name is taken.
+func (x *Index) ClaimAlias(dir string) string {
 	group, version, _ := strings.Cut(dir, "/")
 	labels := strings.Split(group, ".")
 	var alias string

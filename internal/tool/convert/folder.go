@@ -1,0 +1,229 @@
+package convert
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
+)
+
+// A Folder says where and how to write a conversion.
+type Folder struct {
+	Dir string
+	// Force allows Go files to be overwritten. A go.mod or Pulumi.yaml never is.
+	Force bool
+	// SDK is where a new module gets lazyk8s from.
+	SDK gomod.Source
+	// NoTidy leaves "go mod tidy" in a new module to the user.
+	NoTidy bool
+}
+
+// Write writes the objects as a Go package, with the types of their CRDs. Outside a module it adds a go.mod, and
+// a program gets a Pulumi.yaml. It writes all or nothing, and returns the files' paths and the secrets to set.
+func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options) ([]string, []Secret, error) {
+	c, err := start(objects, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	dir, err := filepath.Abs(to.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, nil, fmt.Errorf("--out takes a folder, but %s is a file", to.Dir)
+	}
+	m, err := findModule(dir)
+	isNew := m == nil
+	if err == nil && isNew {
+		m, err = newModule(dir, to.SDK)
+	} else if err == nil {
+		err = c.catalog.addModule(m)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+
+	files, err := c.generateTypes(m.importPath(dir))
+	if err != nil {
+		return nil, nil, err
+	}
+	sources, err := c.files(true)
+	if err != nil {
+		return nil, nil, err
+	}
+	maps.Copy(files, sources)
+	if err := errors.Join(to.checkOverwrites(files), c.checkNeighbours(to.Dir, sources)); err != nil {
+		return nil, nil, err
+	}
+	if c.isProgram() && !exists(dir, "Pulumi.yaml") && !exists(dir, "Pulumi.yml") {
+		files["Pulumi.yaml"] = fmt.Appendf(nil, "name: %q\nruntime: go\n", projectName(dir))
+	}
+	if isNew {
+		if err := to.addModuleFiles(ctx, m, files); err != nil {
+			return nil, nil, err
+		}
+	} else if m.Requirement(gomod.SDK) == nil && m.Module.Mod.Path != gomod.SDK {
+		c.Warn(fmt.Sprintf(`%s does not require lazyk8s yet. Run "lazyk8s migrate" or "go get %s" there`, filepath.Join(m.dir, "go.mod"), gomod.SDK))
+	}
+
+	var paths []string
+	var changes []atomicfs.Change
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(to.Dir, filepath.FromSlash(name))
+		paths, changes = append(paths, path), append(changes, atomicfs.Change{Path: path, Data: files[name]})
+	}
+	return paths, c.secrets(), atomicfs.Apply(ctx, changes)
+}
+
+func newModule(dir string, sdk gomod.Source) (*module, error) {
+	file, err := gomod.New(dir, "example.com/"+projectName(dir), sdk)
+	if err == nil && !file.HasSDKSource() {
+		err = gomod.ErrNoSource
+	}
+	return &module{file, dir}, err
+}
+
+var notOfProjectName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// projectName makes a folder's name fit for both Pulumi and a module path.
+func projectName(dir string) string {
+	return cmp.Or(strings.Trim(notOfProjectName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-"), "infra")
+}
+
+// addModuleFiles adds go.mod and go.sum to the files.
+func (to Folder) addModuleFiles(ctx context.Context, m *module, files map[string][]byte) error {
+	files["go.mod"] = m.Text()
+	if to.NoTidy {
+		return nil
+	}
+	// The go command has to run in the folder, since a relative replace directive starts there.
+	missing := firstMissing(m.dir)
+	if err := os.MkdirAll(m.dir, 0o777); err != nil {
+		return err
+	}
+	real, err := filepath.EvalSymlinks(m.dir)
+	if err != nil {
+		return err
+	}
+	draft := gomod.Draft{Dir: real, Mod: files["go.mod"], Overlay: map[string][]byte{}}
+	for name, text := range files {
+		if strings.HasSuffix(name, ".go") {
+			draft.Overlay[filepath.Join(real, filepath.FromSlash(name))] = text
+		}
+	}
+	if err := draft.Tidy(ctx); err != nil {
+		for dir := m.dir; missing != "" && len(dir) >= len(missing); dir = filepath.Dir(dir) {
+			_ = os.Remove(dir) // It fails only if somebody else has put a file there.
+		}
+		return fmt.Errorf("%w\nNothing was written. Use --no-tidy to write the files anyway", err)
+	}
+	files["go.mod"], files["go.sum"] = draft.Mod, draft.Sum
+	return nil
+}
+
+// firstMissing returns the outermost folder of a path that does not exist, or "".
+func firstMissing(dir string) (missing string) {
+	for ; !exists(dir, ".") && filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		missing = dir
+	}
+	return missing
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, filepath.FromSlash(name)))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func (to Folder) checkOverwrites(files map[string][]byte) error {
+	var taken []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(to.Dir, filepath.FromSlash(name))
+		if old, _ := os.ReadFile(path); !to.Force && exists(to.Dir, name) && !bytes.Equal(old, files[name]) {
+			taken = append(taken, path)
+		}
+	}
+	if taken == nil {
+		return nil
+	}
+	return fmt.Errorf("nothing was written, because this would overwrite %s. Choose another folder, or use --force", strings.Join(taken, ", "))
+}
+
+var partFile = regexp.MustCompile(`^deploy[0-9]+\.go$`)
+
+// checkNeighbours refuses a folder whose other Go files would not compile with the new ones.
+func (c *conversion) checkNeighbours(dir string, sources map[string][]byte) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	declared := []string{"Deploy"}
+	if c.isProgram() {
+		declared = []string{"main", "deploy"}
+	}
+	if len(sources) > 1 {
+		declared = append(declared, "resources")
+	}
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+		if included, _ := build.Default.MatchFile(dir, name); !included || sources[name] != nil || filepath.Ext(name) != ".go" {
+			continue
+		}
+		if partFile.MatchString(name) {
+			return fmt.Errorf("%s looks like part of an earlier conversion, and this one would not call it. Remove it, or choose another folder", path)
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		switch file.Name.Name {
+		case c.Package + "_test":
+			continue
+		case c.Package:
+		default:
+			return fmt.Errorf("%s is in package %s, not %s. Use --package %[2]s, or choose another folder", path, strings.TrimSuffix(file.Name.Name, "_test"), c.Package)
+		}
+		for _, name := range topLevelNames(file) {
+			if slices.Contains(declared, name) {
+				return fmt.Errorf("%s already declares %s. Convert into a package of its own, with --out %s --package NAME", path, name, filepath.Join(dir, "NAME"))
+			}
+		}
+	}
+	return err
+}
+
+func topLevelNames(file *ast.File) (names []string) {
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			if n.Recv == nil {
+				names = append(names, n.Name.Name)
+			}
+		case *ast.TypeSpec:
+			names = append(names, n.Name.Name)
+		case *ast.ValueSpec:
+			for _, name := range n.Names {
+				names = append(names, name.Name)
+			}
+		case *ast.File, *ast.GenDecl:
+			return true
+		}
+		return false
+	})
+	return names
+}

@@ -2,7 +2,8 @@
 // Run "lazyk8s --help" for its subcommands.
 //
 // Results go to standard output and messages to standard error. The exit code
-// is 0 on success, 1 on any failure, and 130 after an interrupt.
+// is 0 on success, 1 on any failure, and 130 after an interrupt. Only diff
+// differs: it exits with 1 if it finds a change, and with 2 on failure.
 package main
 
 import (
@@ -17,7 +18,15 @@ import (
 const (
 	exitFailure     = 1
 	exitInterrupted = 130
+	// A command that compares exits as diff(1) does.
+	exitDiffers, exitComparisonFailure = 1, 2
 )
+
+// comparesAnnotation marks a command that returns errDiffers, so that its failures get another exit code.
+const comparesAnnotation = "compares"
+
+// errDiffers is the result of a comparison that has printed its differences.
+var errDiffers = errors.New("there are differences")
 
 func main() {
 	// A signal cancels the context rather than ending the process, so that
@@ -45,10 +54,15 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case ctx.Err() != nil:
 		root.PrintErrln("interrupted")
 		return exitInterrupted
+	case errors.Is(err, errDiffers):
+		return exitDiffers
 	}
 	root.PrintErrln("error:", err)
 	if !errors.As(err, new(runError)) {
 		root.PrintErrf("See '%s --help' for usage.\n", cmd.CommandPath())
+	}
+	if _, compares := cmd.Annotations[comparesAnnotation]; compares {
+		return exitComparisonFailure
 	}
 	return exitFailure
 }

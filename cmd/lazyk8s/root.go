@@ -13,7 +13,8 @@ func newRootCommand() *cobra.Command {
 		Long: `Tools for Pulumi Go programs that deploy to Kubernetes.
 
 Results go to standard output and messages to standard error.
-The exit code is 0 on success, 1 on any failure, and 130 after an interrupt.`,
+The exit code is 0 on success, 1 on any failure, and 130 after an interrupt.
+Only diff differs: it exits with 1 if it finds a change, and with 2 on failure.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -21,6 +22,7 @@ The exit code is 0 on success, 1 on any failure, and 130 after an interrupt.`,
 	root.AddCommand(
 		newBuildCommand(),
 		newConvertCommand(),
+		newDiffCommand(),
 		newExplainCommand(),
 		newGenCommand(),
 		newMigrateCommand(),

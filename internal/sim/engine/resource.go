@@ -59,6 +59,9 @@ func (r *Resource) String() string { return fmt.Sprintf("%s %q", r.Type, r.Name)
 // Outputs returns the resource's outputs. It may be called once the engine has stopped.
 func (r *Resource) Outputs() map[string]any { return r.outputs }
 
+// RetainOnDelete reports whether Pulumi leaves the real resource in place when it deletes r.
+func (r *Resource) RetainOnDelete() bool { return r.options.GetRetainOnDelete() }
+
 // IsProvider reports whether r configures a provider.
 func (r *Resource) IsProvider() bool { return strings.HasPrefix(r.Type, providerPrefix) }
 

@@ -52,6 +52,9 @@ func (o Object) Position() manifest.Position {
 	return o.Source
 }
 
+// Retained reports whether the object stays in the cluster when Pulumi deletes its resource. Helm leaves hooks and CRDs behind.
+func (o Object) Retained() bool { return o.shared || o.Resource.RetainOnDelete() }
+
 // Token returns the type token of the object's kind, or of its Patch.
 func (o Object) Token() string {
 	if o.Patch {

@@ -33,12 +33,16 @@ type Stack struct {
 	Organization, Project, Name string
 	// Root is the project's folder, and Dir the program's. Both are absolute.
 	Root, Dir string
+	// File is the path of the stack's settings, which need not exist.
+	File string
 	// Config maps each "namespace:key" to its text, which is JSON for a structured value.
 	Config map[string]string
 	// SecretKeys are the keys that are declared secret or stored encrypted, and Secrets are their known secret texts.
 	SecretKeys, Secrets []string
 	// Encrypted lists the keys that could not be decrypted. Each holds a stand-in from package sim.
 	Encrypted []string
+	// Ciphertexts holds what is stored for each of those keys, which changes whenever the value is set.
+	Ciphertexts map[string]string
 	// Warnings tell of settings that could not be honoured.
 	Warnings []string
 }
@@ -61,6 +65,7 @@ func Load(dir string, opts Options) (*Stack, error) {
 	}
 
 	path := filepath.Join(s.Root, project.StackConfigDir, "Pulumi."+s.Name+cmp.Or(filepath.Ext(file), ".yaml"))
+	s.File = path
 	data, err := ReadFile(path)
 	if missing := errors.Is(err, fs.ErrNotExist); missing && opts.Stack != "" {
 		s.Warnings = append(s.Warnings, path+" does not exist, so the stack has no values of its own")

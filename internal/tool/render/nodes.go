@@ -55,7 +55,7 @@ func (b *builder) node(v any, path string, secret bool) *yaml.Node {
 	case map[string]any:
 		fields := &yaml.Node{Kind: yaml.MappingNode}
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			keyPath := below(fieldPath(path, key))
+			keyPath := below(FieldPath(path, key))
 			fields.Content = append(fields.Content, b.node(key, keyPath, secret), b.node(v[key], keyPath, secret))
 		}
 		return fields
@@ -109,8 +109,8 @@ func (b *builder) origins() string {
 
 var simpleKey = regexp.MustCompile(`^[\w-]+$`)
 
-// fieldPath extends a path in Pulumi's notation.
-func fieldPath(path, key string) string {
+// FieldPath extends a path in Pulumi's notation.
+func FieldPath(path, key string) string {
 	if !simpleKey.MatchString(key) {
 		return fmt.Sprintf("%s[%q]", path, key)
 	}

@@ -76,12 +76,12 @@ func sorted(objects []provider.Object) []provider.Object {
 func (p Printer) document(o provider.Object) (Document, error) {
 	b := builder{Printer: p, object: o}
 	root := &yaml.Node{Kind: yaml.MappingNode}
-	for _, key := range topLevelOrder(o.Fields) {
+	for _, key := range TopLevelOrder(o.Fields) {
 		field := o.Fields[key]
 		if fields, ok := value.Fields(field); ok && o.HoldsSecretData(key) {
 			field = fields // a Secret's keys are shown
 		}
-		root.Content = append(root.Content, stringNode(key), b.node(field, fieldPath("", key), false))
+		root.Content = append(root.Content, stringNode(key), b.node(field, FieldPath("", key), false))
 	}
 	if o.Kind == "" || o.APIVersion == "" {
 		b.fail("apiVersion or kind", "is missing")
@@ -93,19 +93,17 @@ func (p Printer) document(o provider.Object) (Document, error) {
 		return Document{}, err
 	}
 
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(root), encoder.Close()); err != nil {
+	text, err := encode(root)
+	if err != nil {
 		return Document{}, fmt.Errorf("%s: %w", o, err)
 	}
-	d := Document{Object: o, YAML: text.Bytes(), Secrets: b.secrets, HasUnknowns: b.unknowns}
+	d := Document{Object: o, YAML: text, Secrets: b.secrets, HasUnknowns: b.unknowns}
 	if o.InRelease() {
 		d.YAML = append(fmt.Appendf(nil, "# Installed by Helm for Release %q\n", o.Resource.Name), d.YAML...)
 	}
 	if o.Patch {
 		d.YAML = []byte("# A patch to an object that this program does not own:\n")
-		for line := range bytes.Lines(text.Bytes()) {
+		for line := range bytes.Lines(text) {
 			d.YAML = append(append(d.YAML, "# "...), line...)
 		}
 	}
@@ -129,7 +127,8 @@ func Join(documents []Document) []byte {
 	return stream
 }
 
-func topLevelOrder(fields map[string]any) []string {
+// TopLevelOrder returns an object's keys as manifests usually have them.
+func TopLevelOrder(fields map[string]any) []string {
 	last := []string{"metadata", "kind", "apiVersion"} // reversed, so that other keys, at -1, sort after them
 	return slices.SortedFunc(maps.Keys(fields), func(a, b string) int {
 		return cmp.Or(cmp.Compare(slices.Index(last, b), slices.Index(last, a)), cmp.Compare(a, b))

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
+)
+
+func git(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := exec.Command("git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("git %s: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+func commitAll(t *testing.T) {
+	git(t, "add", "--all")
+	git(t, "commit", "--message=change")
+}
+
+func readText(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	check(t, err)
+	return string(text)
+}
+
+// enterDiffRepository makes a repository the working directory. The tag "empty" has no project, and the branch main has one in infra.
+// Its go.mod reaches lazyk8s by a relative path that leaves the repository.
+func enterDiffRepository(t *testing.T) {
+	checkout, err := filepath.Abs(filepath.Join("..", ".."))
+	check(t, err)
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	check(t, err)
+	toCheckout, err := filepath.Rel(filepath.Join(dir, "infra"), checkout)
+	check(t, err)
+	mod, err := gomod.Read(checkout) // its versions are in the build cache
+	check(t, err)
+	check(t, mod.AddModuleStmt("example.com/infra"))
+	check(t, mod.AddReplace(gomod.SDK, "", filepath.ToSlash(toCheckout), ""))
+	mod.EnsureRequire(gomod.SDK, gomod.Unpublished)
+	files := map[string]string{
+		"go.mod": string(mod.Text()), "go.sum": readText(t, filepath.Join(checkout, "go.sum")), "main.go": readText(t, "testdata/diff/main.go"),
+		"Pulumi.yaml":     "name: shop\nruntime: go\n",
+		"Pulumi.dev.yaml": "config:\n  shop:password: hunter2\n",
+		"Pulumi.ci.yaml":  "config:\n  shop:password: {secure: b25l}\n",
+		"maps.json":       `[{"Resource": "web", "Name": "web"}, {"Resource": "kept", "Name": "kept", "Retain": true}]`,
+		"namespace.yaml":  "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}",
+	}
+
+	t.Chdir(dir)
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"} { // as when a hook runs the tests
+		t.Setenv(name, "")
+		check(t, os.Unsetenv(name))
+	}
+	git(t, "init", "--initial-branch=main")
+	write(t, ".gitignore", "Pulumi.local.yaml\n")
+	commitAll(t)
+	git(t, "tag", "empty")
+	for name, text := range files {
+		write(t, filepath.Join("infra", name), text)
+	}
+	commitAll(t)
+}
+
+func TestDiff(t *testing.T) {
+	enterDiffRepository(t)
+	edit := func(name, old, replacement string) {
+		write(t, name, strings.Replace(readText(t, name), old, replacement, 1))
+	}
+	diff := func(t *testing.T, args string, code int, stdout ...string) result {
+		t.Helper()
+		before := git(t, "status", "--porcelain", "--ignored")
+		got := lazyk8s(t.Context(), "", strings.Fields("diff "+args)...)
+		for _, part := range stdout {
+			got.expect(t, code, part, "")
+		}
+		if strings.Contains(got.stdout+got.stderr, "hunter") {
+			t.Errorf("the password is shown:\n%s%s", got.stdout, got.stderr)
+		}
+		if after := git(t, "status", "--porcelain", "--ignored"); after != before {
+			t.Errorf("the status was\n%sand is now\n%s", before, after)
+		}
+		return got
+	}
+	// Each case starts on a new branch.
+	branch := func(name string, test func(t *testing.T)) {
+		git(t, "reset", "--hard")
+		git(t, "clean", "-dfx")
+		git(t, "checkout", "-B", "feature", "main")
+		t.Run(name, test)
+	}
+
+	branch("only main has moved on", func(t *testing.T) {
+		git(t, "checkout", "-b", "ahead")
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "www"`)
+		commitAll(t)
+		git(t, "checkout", "feature")
+		diff(t, "infra --base ahead", 0, "no changes, 3 unchanged.")
+		diff(t, "infra --base ahead --exact --exit-code=false --format markdown", 0, "<b>replaced</b> <code>ConfigMap web</code>")
+	})
+	branch("renamed resources", func(t *testing.T) {
+		edit("infra/maps.json", `"Resource": "web"`, `"Resource": "frontend"`)
+		edit("infra/maps.json", `"Resource": "kept"`, `"Resource": "retained"`)
+		diff(t, "infra --base main", 1, "old URN: urn:pulumi:dev::shop::kubernetes:core/v1:ConfigMap::web\n",
+			`pulumi.Alias{Name: pulumi.String("web")}`, "; 1 at risk")
+		edit("infra/maps.json", `"Resource": "frontend"`, `"Resource": "frontend", "Alias": "web"`)
+		diff(t, "infra --base main", 0, "no changes")
+	})
+	branch("an encrypted value is set again", func(t *testing.T) {
+		edit("infra/Pulumi.ci.yaml", "b25l", "dHdv")
+		diff(t, "infra --base main --stack ci", 1, "! data.password: the secret value may have changed")
+	})
+	branch("new projects and stacks", func(t *testing.T) {
+		diff(t, "infra --base empty", 1, "+ Namespace shop (added)", "The project does not exist at empty", "3 added")
+		write(t, "infra/Pulumi.new.yaml", "config:\n  shop:password: hunter2\n")
+		diff(t, "infra --base main --stack new", 1, "The stack is taken to be new", "3 added")
+		check(t, os.Rename("infra/Pulumi.new.yaml", "infra/Pulumi.local.yaml"))
+		diff(t, "infra --base main --stack local", 0, "Git ignores Pulumi.local.yaml", "no changes")
+	})
+	branch("the base lacks a file", func(t *testing.T) {
+		git(t, "rm", "--cached", "infra/maps.json")
+		git(t, "commit", "--message=untrack")
+		got := diff(t, "infra --base HEAD", 2)
+		got.expect(t, 2, "", "base: error: ")
+		got.expect(t, 2, "", "name them with --share")
+		diff(t, "infra --base HEAD --share infra/maps.json", 0, "no changes")
+	})
+	branch("code and secrets change, and the project moves", func(t *testing.T) {
+		git(t, "mv", "infra", "deploy")
+		edit("deploy/main.go", `"first"`, `"second"`)
+		commitAll(t)
+		edit("deploy/Pulumi.dev.yaml", "hunter2", "hunter3")
+		diff(t, "deploy --base main", 1, `~ ConfigMap web (changed)
+    ! data.password: the secret value changed
+    - data.release: first
+    + data.release: second
+`, "the project was in the folder infra", "2 changed, 1 unchanged.")
+	})
+	branch("mistakes", func(t *testing.T) {
+		for args, want := range map[string]string{
+			"infra": `"base" not set`, "infra --base nope": `no branch, tag or commit "nope"`, "nope --base main": "cannot open the folder nope",
+			"infra --base main --format html": "text or markdown", t.TempDir() + " --base main": "must be in a Git repository",
+		} {
+			diff(t, args, 2).expect(t, 2, "", want)
+		}
+	})
+}

@@ -1,0 +1,53 @@
+// This program makes the ConfigMaps that maps.json lists, so that a test can change it without compiling it again.
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
+
+	"github.com/lazyk8s/lazyk8s/kubernetes"
+	"github.com/lazyk8s/lazyk8s/yaml"
+)
+
+// release is replaced by the test, to show that each side is built from its own source.
+const release = "first"
+
+func main() { pulumi.Run(program) }
+
+func program(ctx *pulumi.Context) error {
+	var maps []struct {
+		Resource, Name, Alias string
+		Retain                bool
+	}
+	text, err := os.ReadFile("maps.json")
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, &maps); err != nil {
+		return err
+	}
+	for _, m := range maps {
+		opts := []pulumi.ResourceOption{pulumi.RetainOnDelete(m.Retain)}
+		if m.Alias != "" {
+			opts = append(opts, pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(m.Alias)}}))
+		}
+		if _, err := kubernetes.NewResource(ctx, "kubernetes:core/v1:ConfigMap", m.Resource, pulumi.Map{
+			"metadata": pulumi.Map{"name": pulumi.String(m.Name)},
+			"data":     pulumi.Map{"release": pulumi.String(release), "password": config.RequireSecret(ctx, "password")},
+		}, opts...); err != nil {
+			return err
+		}
+	}
+
+	// The group names a resource after the file's path, which differs between the two sides.
+	manifest, err := filepath.Abs("namespace.yaml")
+	if err != nil {
+		return err
+	}
+	_, err = yaml.NewConfigGroup(ctx, "manifests", &yaml.ConfigGroupArgs{Files: []string{manifest}})
+	return err
+}

@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"gopkg.in/yaml.v3"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 )
 
 // Decode returns the documents in data, which is YAML or JSON in UTF-8, or in UTF-16 with a byte
@@ -103,14 +105,14 @@ func (d *decoder) collect(n *yaml.Node, value any) error {
 	if err != nil {
 		return err
 	}
-	object := Object{Fields: fields, Position: at, items: items}
-	if _, _, err = object.typeMeta(); err == nil {
-		object.Syntax = d.syntax.of(n, d.linesBefore)
-		d.objects = append(d.objects, object)
+	o := Object{Fields: fields, Position: at, items: items}
+	if _, _, err = o.typeMeta(); err == nil {
+		o.Syntax = d.syntax.of(n, d.linesBefore)
+		d.objects = append(d.objects, o)
 		return nil
 	}
 
-	// Two of an object's keys make it a faulty object, which must not be skipped.
+	// A document with two of an object's keys is a faulty object, and must never be skipped.
 	resembling := 0
 	for _, want := range []string{"apiVersion", "kind", "metadata", "items"} {
 		key := findSimilarKey(n, want)
@@ -130,11 +132,11 @@ func (d *decoder) collect(n *yaml.Node, value any) error {
 	case resembling >= 2:
 		return err
 	case hidesObject(n):
-		return at.errorf("YAML reads this object as text; remove any title, // or /* comment, or quotes around it, and put a space after each key's colon")
+		return at.errorf("YAML reads this object as text; remove any title, // comment, /* comment or quotes around it, and check that a space follows each key's colon")
 	case d.skipNonObjects:
 		return nil
 	}
-	return at.errorf("not a Kubernetes object, which is a map with an apiVersion and a kind; set SkipNonObjects to skip such documents")
+	return at.errorf("this document is not a Kubernetes object, because it has no apiVersion and kind; remove it, or in package yaml set SkipNonObjects")
 }
 
 // outline returns the lines of a list's items. It also refuses an object or item with a repeated
@@ -142,11 +144,11 @@ func (d *decoder) collect(n *yaml.Node, value any) error {
 func (d *decoder) outline(n *yaml.Node, fields map[string]any) ([]origin, error) {
 	if r, ok := d.repetitions[n]; ok {
 		at := d.at(r.second)
-		return nil, at.errorf("the key %q of line %d is repeated; if another object starts here, --- (or - in a list) is missing before line %d",
+		return nil, at.errorf("the key %q already appears on line %d; if a new object starts here, then --- (or - in a list) is missing before line %d",
 			r.key, d.at(r.first).Line, at.Line)
 	}
 	items, _ := fields["items"].([]any)
-	if !isList(fields) {
+	if !object.IsList(fields) {
 		return nil, nil
 	}
 	for i := 0; i+1 < len(n.Content); i += 2 {

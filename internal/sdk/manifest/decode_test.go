@@ -55,7 +55,7 @@ func TestValuesAreKubectls(t *testing.T) {
 		"[yes, No, on, OFF, y, 'yes', true]":         `[true,false,true,false,true,"yes",true]`,
 		"[0644, 0o17, 0x1F, 1_000, 1e3, .5, 1:30]":   `[420,15,31,1000,1000,0.5,"1:30"]`,
 		"[2024-01-02, ~, !!str 1, ! 2, 1.10, 1.2.3]": `["2024-01-02",null,"1","2",1.1,"1.2.3"]`,
-		"{on: 1, 80: a, gone: null, empty: {}}":      `{"80":"a","empty":{},"true":1}`,
+		"{on: 1, 80: a, blank: null, empty: {}}":     `{"80":"a","blank":null,"empty":{},"true":1}`,
 		"[&a {x: 1, z: 1}, {<<: *a, z: 2}, *a]":      `[{"x":1,"z":1},{"x":1,"z":2},{"x":1,"z":1}]`,
 		"|\n  café\n  ---\n  ...\n":                  `"café\n---\n...\n"`,
 	} {
@@ -75,6 +75,8 @@ func TestWhatCouldLoseAnObjectIsRefused(t *testing.T) {
 		"no object":        {"password: " + secretValue, "not a Kubernetes object"},
 		"plain text":       {secretValue, "not a Kubernetes object"},
 		"apiVersion typo":  {"apiversion: v1\nkind: Secret\nmetadata: {name: a}", `did you mean "apiVersion"`},
+		"tab further down": {configMap("a") + "data:\n  a: b\n\tc: d\n", "YAML[0]:7", "tab"},
+		"indentation":      {configMap("a") + "data:\n  a: b\n   c: " + secretValue, "YAML[0]:7", "indentation"},
 		"items typo":       {"apiVersion: v1\nkind: List\nitem: []", `did you mean "items"`},
 		"item is no map":   {"apiVersion: v1\nkind: List\nitems: [" + secretValue + "]", "items[0]"},
 		"items run on":     {"apiVersion: v1\nkind: List\nitems:\n- kind: A\n  apiVersion: v1\n  kind: B", "missing before line 6"},

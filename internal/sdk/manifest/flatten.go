@@ -2,10 +2,8 @@ package manifest
 
 import (
 	"maps"
-	"reflect"
-	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 )
 
 // Flatten replaces each list with its items, at any depth.
@@ -32,7 +30,7 @@ func flatten(flat, objects []Object, visit func(Object) bool, depth int) ([]Obje
 		if err != nil {
 			return nil, err
 		}
-		if !isList(o.Fields) {
+		if !o.IsList() {
 			flat = append(flat, o)
 			continue
 		}
@@ -48,75 +46,33 @@ func flatten(flat, objects []Object, visit func(Object) bool, depth int) ([]Obje
 }
 
 // IsList reports whether [Flatten] would replace the object with its items.
-func (o Object) IsList() bool { return isList(o.Fields) }
-
-// isList tells a list from a custom resource whose kind happens to end in "List".
-func isList(fields map[string]any) bool {
-	apiVersion, _ := AsString(fields["apiVersion"])
-	kind, _ := AsString(fields["kind"])
-	if !strings.HasSuffix(kind, "List") {
-		return false
-	}
-	// A custom resource's group always has a dot.
-	group := kinds.Group(apiVersion)
-	if !strings.Contains(group, ".") {
-		return true
-	}
-	if fields["items"] == nil {
-		if strayKey(fields) != "" {
-			return false
-		}
-	} else if strings.HasSuffix(group, ".k8s.io") {
-		return true
-	}
-	metadata, ok := AsMap(fields["metadata"])
-	unset := func(key string) bool {
-		text, isString := AsString(metadata[key])
-		return metadata[key] == nil || isString && text == ""
-	}
-	return (ok || fields["metadata"] == nil) && unset("name") && unset("generateName")
-}
-
-// strayKey returns the first key in sorted order that a list does not have, or "".
-func strayKey(fields map[string]any) (stray string) {
-	for key := range fields {
-		switch key {
-		case "apiVersion", "kind", "metadata", "items", "":
-		default:
-			if stray == "" || key < stray {
-				stray = key
-			}
-		}
-	}
-	return stray
-}
+func (o Object) IsList() bool { return object.IsList(o.Fields) }
 
 func (o Object) listItems(apiVersion, kind string) ([]Object, error) {
 	if o.Fields["items"] == nil {
-		if key := strayKey(o.Fields); key != "" {
+		if key := object.StrayListField(o.Fields); key != "" {
 			return nil, o.Position.errorf("the %s has no items; did you mean \"items\" instead of %q?", kind, key)
 		}
 		return nil, nil
 	}
-	array := reflect.ValueOf(o.Fields["items"])
-	if array.Kind() != reflect.Slice {
+	elements, ok := object.AsSlice(o.Fields["items"])
+	if !ok {
 		return nil, o.Position.errorf("the items of the %s must be an array, not %s", kind, describe(o.Fields["items"]))
 	}
-	items := make([]Object, array.Len())
-	for i := range items {
+	items := make([]Object, len(elements))
+	for i, element := range elements {
 		item := Object{Position: o.Position, Syntax: o.Syntax.item(i, len(items))}
 		// If items were added or removed since decoding, their lines are no longer known.
 		if len(o.items) == len(items) {
 			item.Position.Line, item.items = o.items[i].line, o.items[i].items
 		}
-		element := array.Index(i).Interface()
-		if item.Fields, _ = AsMap(element); item.Fields == nil {
+		if item.Fields, _ = object.AsMap(element); item.Fields == nil {
 			return nil, item.Position.errorf("items[%d] of the %s must be a map, not %s", i, kind, describe(element))
 		}
 		// The API server leaves these out of the items of a typed list.
 		if kind != "List" && item.Fields["apiVersion"] == nil && item.Fields["kind"] == nil {
 			item.Fields = maps.Clone(item.Fields)
-			item.Fields["apiVersion"], item.Fields["kind"] = apiVersion, strings.TrimSuffix(kind, "List")
+			item.Fields["apiVersion"], item.Fields["kind"] = apiVersion, object.ItemKind(kind)
 		}
 		items[i] = item
 	}

@@ -2,40 +2,38 @@ package manifest
 
 import (
 	"fmt"
-	"reflect"
 	"strings"
 	"unicode"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 )
 
-// ID names an object.
+// ID names an object in a manifest.
 type ID struct {
-	APIVersion, Kind, Namespace, Name string
+	object.ID
 	// Generated means that Name is metadata.generateName, a prefix that the server completes.
 	Generated bool
 }
 
-// Identify returns the ID of each object. Two objects of one group, kind, namespace and name are an
-// error, whatever their versions; no namespace counts as "default". So are two with one generateName,
-// since nothing would tell them apart from one deployment to the next.
+// Identify checks and returns the ID of each object. It is an error if two IDs name the same
+// object (see [object.Key]). Two objects with one generateName are an error too, because
+// nothing would tell them apart from one deployment to the next.
 func Identify(objects []Object) ([]ID, error) {
 	ids := make([]ID, len(objects))
-	seen := make(map[[4]string]Position, len(objects))
+	seen := make(map[object.Key]Position, len(objects))
 	for i, o := range objects {
 		id, err := o.identify()
 		if err != nil {
 			return nil, err
 		}
-		key := [4]string{kinds.Group(id.APIVersion), id.Kind, kinds.Namespace(id.Namespace), id.Name}
-		if first, ok := seen[key]; ok {
-			name, advice := kinds.Path(id.Namespace, id.Name), ""
+		if first, ok := seen[id.Key()]; ok {
+			advice := "remove or rename one of them"
 			if id.Generated {
-				advice = "; give each its own generateName"
+				advice = "give each its own generateName"
 			}
-			return nil, o.Position.errorf("%s %q is already defined at %s%s", id.Kind, name, first, advice)
+			return nil, o.Position.errorf("%s is already defined at %s; %s", id, first, advice)
 		}
-		seen[key], ids[i] = o.Position, id
+		seen[id.Key()], ids[i] = o.Position, id
 	}
 	return ids, nil
 }
@@ -52,7 +50,7 @@ func (o Object) identify() (id ID, err error) {
 	if v := id.APIVersion; strings.ContainsAny(v, separators) || strings.Count(v, "/") > 1 || strings.Trim(v, "/") != v {
 		return ID{}, o.Position.errorf("the apiVersion of the %s must be a version or group/version, such as v1 or apps/v1", id.Kind)
 	}
-	metadata, ok := AsMap(o.Fields["metadata"])
+	metadata, ok := object.AsMap(o.Fields["metadata"])
 	if !ok && o.Fields["metadata"] != nil {
 		return ID{}, o.Position.errorf("the metadata of the %s must be a map, not %s", id.Kind, describe(o.Fields["metadata"]))
 	}
@@ -90,7 +88,7 @@ func (o Object) typeMeta() (apiVersion, kind string, err error) {
 
 // text returns the value of a field that is a string or absent.
 func (o Object) text(field string, value any) (string, error) {
-	if s, ok := AsString(value); ok || value == nil {
+	if s, ok := object.AsString(value); ok || value == nil {
 		return s, nil
 	}
 	advice := ""
@@ -99,30 +97,6 @@ func (o Object) text(field string, value any) (string, error) {
 		advice = "; quote it"
 	}
 	return "", o.Position.errorf("%s must be a string, not %s%s", field, describe(value), advice)
-}
-
-// AsString accepts any string type, such as pulumi.String.
-func AsString(value any) (string, bool) {
-	if v := reflect.ValueOf(value); v.Kind() == reflect.String {
-		return v.String(), true
-	}
-	return "", false
-}
-
-// AsMap accepts any map with string keys. Unless it is a map[string]any, the result is a copy.
-func AsMap(value any) (map[string]any, bool) {
-	if m, ok := value.(map[string]any); ok {
-		return m, true
-	}
-	v := reflect.ValueOf(value)
-	if v.Kind() != reflect.Map || v.Type().Key().Kind() != reflect.String {
-		return nil, false
-	}
-	m := make(map[string]any, v.Len())
-	for entry := v.MapRange(); entry.Next(); {
-		m[entry.Key().String()] = entry.Value().Interface()
-	}
-	return m, true
 }
 
 // describe names the type of a value without showing the value.

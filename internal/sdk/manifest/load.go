@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,33 +12,27 @@ import (
 	"strings"
 )
 
-// content is the outcome of loading one file or URL.
-type content struct {
-	source string
-	data   []byte
-	err    error
-}
-
-// isURL takes a one-letter scheme for a Windows drive.
+// isURL does not count a one-letter scheme, which is a Windows drive.
 func isURL(file string) bool { return strings.Index(file, "://") > 1 }
 
-func load(ctx context.Context, file string) content {
+// load reads a file or URL. It also returns the name that messages use for it, which has no credentials.
+func load(ctx context.Context, file string) (source string, data []byte, err error) {
 	if !isURL(file) {
-		data, err := readFile(ctx, file)
-		return content{file, data, err}
+		data, err = readFile(file)
+		return file, data, err
 	}
 	u, err := url.Parse(file)
 	if err != nil || u.Host == "" {
-		return content{err: errors.New("a manifest's URL is malformed (it is not shown, as it may hold credentials)")}
+		return "", nil, errors.New("a manifest's URL is malformed (it is not shown, because it may hold credentials)")
 	}
-	source := u.Scheme + "://" + u.Host + u.EscapedPath()
-	data, err := download(ctx, source, u)
-	return content{source, data, err}
+	source = u.Scheme + "://" + u.Host + u.EscapedPath()
+	data, err = download(ctx, source, u)
+	return source, data, err
 }
 
-func readFile(ctx context.Context, path string) ([]byte, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, readError(path, err)
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s: this is a directory; name the files in it instead", path)
 	}
 	f, err := os.Open(path)
 	if err != nil {
@@ -77,37 +70,18 @@ func download(ctx context.Context, source string, u *url.URL) ([]byte, error) {
 
 // ReadAll reads r to its end, and refuses more than [MaxSourceBytes]. Errors name the source.
 func ReadAll(source string, r io.Reader) ([]byte, error) {
-	if f, ok := r.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.IsDir() {
-			return nil, fmt.Errorf("%s: is a directory; name the files in it", source)
-		} else if err == nil && info.Size() > MaxSourceBytes {
-			return nil, tooLarge(source)
-		}
+	data, err := io.ReadAll(io.LimitReader(r, MaxSourceBytes+1))
+	if err != nil {
+		return nil, readError(source, err)
 	}
-	// Pieces are joined only at the end, so an endless stream costs the limit and no more.
-	var pieces [][]byte
-	for size := 0; size <= MaxSourceBytes; {
-		piece := make([]byte, min(size+4096, 1<<20))
-		var n int
-		var err error
-		for n < len(piece) && err == nil {
-			var more int
-			more, err = r.Read(piece[n:])
-			n += more
-		}
-		pieces, size = append(pieces, piece[:n]), size+n
-		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, readError(source, err)
-		}
-		if err != nil && size <= MaxSourceBytes {
-			return bytes.Join(pieces, nil), nil
-		}
+	if len(data) > MaxSourceBytes {
+		return nil, tooLarge(source)
 	}
-	return nil, tooLarge(source)
+	return data, nil
 }
 
 func tooLarge(source string) error {
-	return fmt.Errorf("%s: larger than the limit of %d MiB", source, MaxSourceBytes>>20)
+	return fmt.Errorf("%s: the input is larger than the limit of %d MiB", source, MaxSourceBytes>>20)
 }
 
 // readError names the source once, and removes the parts of err that repeat a URL in full.
@@ -121,9 +95,9 @@ func readError(source string, err error) error {
 	case errors.As(err, &pathErr) && pathErr.Path == source:
 		err = pathErr.Err
 	case errors.Is(err, context.DeadlineExceeded):
-		err = fmt.Errorf("timed out: %w", err)
+		err = fmt.Errorf("the download timed out: %w", err)
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		err = fmt.Errorf("cut short: %w", err)
+		err = fmt.Errorf("the input was cut short: %w", err)
 	case strings.Contains(err.Error(), "Location header"):
 		err = errors.New("the server redirected to a malformed URL")
 	}

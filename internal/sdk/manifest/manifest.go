@@ -3,15 +3,16 @@
 // [Read] or [Decode] turns text into documents, [Flatten] expands the lists among them, and
 // [Identify] checks that each object has a name of its own.
 //
-// Values are those that the provider's decoder, which is kubectl's, would send to a program:
-// map[string]any, []any, string, bool and float64. Scalars follow YAML 1.1. A null is dropped
-// from a map and kept in an array.
+// The values are those that the provider would send to a program, after decoding the text as
+// kubectl does: map[string]any, []any, string, bool, float64 and nil. Scalars follow YAML 1.1.
 //
 // Messages quote only keys and an object's kind, name and namespace, since any other value
 // may be a secret.
 //
-// Every program that reads a manifest links this package, so it does no work at start-up and
-// its only library is gopkg.in/yaml.v3, which is free: Pulumi links it already.
+// Every program that reads a manifest links this package, so it does no work at start-up. It
+// parses with gopkg.in/yaml.v3, which Pulumi links already and which keeps each node's line.
+// kubectl's own decoder gives no lines, and silently drops repeated keys and rounds large integers,
+// so using it would mean parsing everything twice. A test compares the two.
 package manifest
 
 import (

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"sort"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -85,7 +85,7 @@ func copyBareTags(nodes, twins []*yaml.Node) {
 	}
 }
 
-// syntaxError rewrites a message of the YAML library, with the right line and none of the text.
+// syntaxError rewrites a message of the YAML library, so that it gives advice and quotes none of the text.
 func (d *decoder) syntaxError(text, message string) error {
 	problem, line := strings.TrimPrefix(message, "yaml: "), 1
 	if rest, ok := strings.CutPrefix(problem, "line "); ok {
@@ -97,34 +97,25 @@ func (d *decoder) syntaxError(text, message string) error {
 	if strings.HasPrefix(problem, "exceeded max depth") {
 		return tooDeep(d.at(line))
 	}
-	// The library often names the start of the enclosing block, or no line. The line at fault is
-	// the first by which the same error occurs, which is worth a search unless the text is huge.
-	if len(text) <= 256<<10 {
-		lines := strings.SplitAfter(text, "\n")
-		line = 1 + sort.Search(len(lines)-1, func(i int) bool {
-			_, err := parseYAML(strings.Join(lines[:i+1], ""))
-			return err != nil && err.Error() == message
-		})
-		content := strings.TrimLeft(lines[line-1], " -")
-		if strings.HasPrefix(content, "\t") && strings.Contains(problem, "start any token") {
-			problem = "tab character"
-		}
-	}
+	// The library names the start of the enclosing block, which can be well above the fault.
+	lines := strings.Split(text, "\n")
+	line = min(line, len(lines))
+	tab := slices.IndexFunc(lines[line-1:], func(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, " -"), "\t") })
 	switch {
+	case tab == 0 && strings.Contains(problem, "start any token"), tab >= 0 && strings.Contains(problem, "tab character"):
+		return d.at(line + tab).errorf("invalid YAML: the line is indented with a tab; use spaces")
 	case strings.HasPrefix(problem, "unknown anchor"): // The one message that quotes the text.
 		problem = "an alias has no anchor in this document; quote a value that starts with *"
-	case strings.Contains(problem, "tab character"):
-		problem = "the line is indented with a tab; use spaces"
 	case strings.Contains(problem, "incompatible YAML"):
 		problem = "Kubernetes reads YAML 1.1 only; remove the %YAML line"
 	case strings.Contains(problem, "end of stream"):
 		problem = "a quote is not closed"
-	case strings.Contains(problem, "expected key"), strings.Contains(problem, "not allowed in this context"):
+	default:
 		problem += "; check the indentation and the quotes"
 	}
-	return d.at(line).errorf("invalid YAML: %s", problem)
+	return d.at(line).errorf("invalid YAML at or below this line: %s", problem)
 }
 
 func tooDeep(at Position) error {
-	return at.errorf("nested deeper than the limit of %d levels", MaxDepth)
+	return at.errorf("the input is nested deeper than the limit of %d levels", MaxDepth)
 }

@@ -3,10 +3,12 @@ package manifest
 import (
 	"context"
 	"fmt"
+
+	"golang.org/x/sync/errgroup"
 )
 
-// readAhead bounds both the sources being fetched and those held in memory undecoded.
-const readAhead = 8
+// filesAtOnce limits both the open connections and the text held in memory.
+const filesAtOnce = 8
 
 // Sources names the input of [Read].
 type Sources struct {
@@ -38,27 +40,48 @@ func Read(ctx context.Context, s Sources, o Options) ([]Object, error) {
 		return nil, err
 	}
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var pending []chan content
-	for i := range files {
-		for len(pending) < min(i+readAhead, len(files)) {
-			file, done := files[len(pending)], make(chan content, 1)
-			pending = append(pending, done)
-			go func() { done <- load(ctx, file) }()
+	type result struct {
+		objects  []Object
+		warnings []string
+		err      error
+	}
+	results := make([]result, len(files))
+	// A failure lets the files before it finish, so that the error does not depend on timing.
+	group, stop := errgroup.WithContext(ctx)
+	group.SetLimit(filesAtOnce)
+	for i, file := range files {
+		r := &results[i]
+		if r.err = stop.Err(); r.err != nil {
+			break
 		}
-		c := <-pending[i]
-		if c.err != nil {
-			return nil, c.err
+		group.Go(func() error {
+			own := o
+			own.Warn = func(message string) { r.warnings = append(r.warnings, message) }
+			r.objects, r.err = readSource(ctx, file, own)
+			return r.err
+		})
+	}
+	_ = group.Wait() // Each result has its own error.
+	for _, r := range results {
+		if r.err != nil {
+			return nil, r.err
 		}
-		decoded, err := Decode(c.source, c.data, o)
-		if err != nil {
-			return nil, err
+		for _, message := range r.warnings {
+			o.warn(message)
 		}
-		if len(decoded) == 0 && !o.SkipNonObjects {
-			o.warn(c.source + ": holds no objects")
-		}
-		objects = append(objects, decoded...)
+		objects = append(objects, r.objects...)
 	}
 	return objects, nil
+}
+
+func readSource(ctx context.Context, file string, o Options) ([]Object, error) {
+	source, data, err := load(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := Decode(source, data, o)
+	if err == nil && len(objects) == 0 && !o.SkipNonObjects {
+		o.warn(source + ": the file holds no objects")
+	}
+	return objects, err
 }

@@ -1,37 +1,22 @@
 package manifest
 
 import (
-	"encoding/binary"
+	"fmt"
 	"iter"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const byteOrderMark = "\ufeff"
 
 // toText returns data as UTF-8 in which every line, the last included, ends in "\n".
 func toText(source string, data []byte) (string, error) {
-	text := string(data)
-	if little := strings.HasPrefix(text, "\xff\xfe"); little || strings.HasPrefix(text, "\xfe\xff") {
-		var order binary.ByteOrder = binary.BigEndian
-		if little {
-			order = binary.LittleEndian
-		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		runes := utf16.Decode(units)
-		for i, r := range utf16.Encode(runes) {
-			if r != units[i] {
-				return "", Position{Source: source}.errorf("the text is not valid UTF-16")
-			}
-		}
-		if len(data)%2 != 0 {
-			return "", Position{Source: source}.errorf("the UTF-16 text ends in the middle of a character")
-		}
-		text = string(runes)
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", source, err)
 	}
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"

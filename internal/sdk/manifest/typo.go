@@ -1,24 +1,32 @@
 package manifest
 
 import (
+	"regexp"
 	"strings"
-	"unicode"
 
+	"github.com/texttheater/golang-levenshtein/levenshtein"
 	"gopkg.in/yaml.v3"
 )
 
-// findSimilarKey returns the key of map n that is want or else one that is a typo of it, if any.
+// findSimilarKey returns the key of map n that is want, or else one that looks like a typo of it, or nil.
 func findSimilarKey(n *yaml.Node, want string) (similar *yaml.Node) {
 	for i := 0; i < len(n.Content); i += 2 {
 		key := n.Content[i]
 		if key.Value == want {
 			return key
 		}
-		if similar == nil && withinOneEdit(letters(key.Value), letters(want)) {
+		if similar == nil && isTypo(key.Value, want) {
 			similar = key
 		}
 	}
 	return similar
+}
+
+// isTypo ignores case, and allows one character to be added, removed, replaced or moved.
+func isTypo(text, want string) bool {
+	a, b := []rune(strings.ToLower(text)), []rune(strings.ToLower(want))
+	// The default options count a replacement as two edits.
+	return max(len(a)-len(b), len(b)-len(a)) <= 1 && levenshtein.DistanceForStrings(a, b, levenshtein.DefaultOptions) <= 2
 }
 
 // hidesObject reports whether n is a string, or a map with a key, that spells out an object.
@@ -29,38 +37,8 @@ func hidesObject(n *yaml.Node) bool {
 			return true
 		}
 	}
-	return spellsKey(n.Value, "apiVersion") && spellsKey(n.Value, "kind")
-}
-
-func spellsKey(text, key string) bool {
-	for {
-		_, after, found := strings.Cut(text, key)
-		if !found {
-			return false
-		}
-		if text = strings.TrimLeft(after, `"' `); strings.HasPrefix(text, ":") {
-			return true
-		}
+	hasKey := func(key string) bool {
+		return strings.Contains(n.Value, key) && regexp.MustCompile(key+`["' ]*:`).MatchString(n.Value)
 	}
-}
-
-func letters(s string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, s)
-}
-
-// withinOneEdit allows one letter to be added, removed, replaced or swapped with the next.
-func withinOneEdit(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" {
-		return len(a)+len(b) <= 1
-	}
-	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] && a[2:] == b[2:]
-	return swapped || a[1:] == b || a == b[1:] || a[1:] == b[1:]
+	return hasKey("apiVersion") && hasKey("kind")
 }

@@ -113,14 +113,11 @@ func (d *decoder) fill(fields map[string]any, n *yaml.Node, depth int) error {
 			if _, known := d.repetitions[n]; !known {
 				d.repetitions[n] = repetition{key, first, keyNode.Line}
 			}
-			d.warn(keyNode, fmt.Sprintf("repeats the key %q of line %d; the last one wins", key, d.at(first).Line))
+			d.warn(keyNode, fmt.Sprintf("repeats the key %q of line %d; the last value is used", key, d.at(first).Line))
 		}
 		lines[key] = keyNode.Line
 		if fields[key], err = d.valueAt(step{key, -1}, valueNode, depth+1); err != nil {
 			return err
-		}
-		if fields[key] == nil {
-			delete(fields, key) // The provider answers with SkipNulls, which spares only arrays.
 		}
 	}
 	return nil
@@ -135,7 +132,7 @@ func (d *decoder) merge(fields map[string]any, n *yaml.Node, depth int) error {
 	for i := len(sources) - 1; i >= 0; i-- {
 		source := dereference(sources[i])
 		if source.Kind != yaml.MappingNode {
-			return d.fieldError(sources[i], "merges something other than a map with <<")
+			return d.fieldError(sources[i], "uses << to merge a value that is not a map")
 		}
 		if err := d.fill(fields, source, depth); err != nil {
 			return err

@@ -30,7 +30,58 @@ var (
 
 func isGroup(dir string) bool { return versioned.MatchString(dir) && !component.MatchString(dir) }
 
+// layerOf ranks a package by the direction of imports: a package may import its own layer and lower ones.
+// It returns -1 for examples and test support, which nothing else may import.
+func layerOf(dir string) int {
+	for layer, prefix := range []string{"internal/lazy/", "internal/sdk/", "internal/sim/", "internal/tool/", "cmd/"} {
+		if strings.HasPrefix(dir+"/", prefix) {
+			return layer
+		}
+	}
+	switch {
+	case strings.HasPrefix(dir, "internal/") || strings.HasPrefix(dir, "examples/"):
+		return -1
+	case dir == "kubetest":
+		return layerOf("internal/tool") // It expands charts and checks objects as the commands do.
+	}
+	return layerOf("internal/sdk") // The public packages run inside users' programs.
+}
+
 func TestImportsPointOneWay(t *testing.T) {
+	seen := map[int]bool{}
+	for line := range strings.Lines(string(goCommand(t, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./..."))) {
+		paths := strings.Fields(line)
+		dir := strings.TrimPrefix(paths[0], module)
+		layer := layerOf(dir)
+		if seen[layer] = true; layer < 0 {
+			if !strings.HasPrefix(dir, "internal/test/") && !strings.HasPrefix(dir, "examples/") {
+				t.Errorf("%s belongs to no layer; move it below internal/sdk, sim, tool or test", dir)
+			}
+			continue
+		}
+		for _, imported := range paths[1:] {
+			own, isOwn := strings.CutPrefix(imported, module)
+			if isOwn && (layerOf(own) > layer || layerOf(own) < 0) || dir == "internal/sdk/object" && strings.Contains(imported, "/pulumi/") {
+				t.Errorf("%s must not import %s", dir, imported)
+			}
+		}
+	}
+	if len(seen) != 6 {
+		t.Errorf("found only the layers %v", seen)
+	}
+}
+
+// Go raises a user's dependencies to what any module in the graph asks for, imported or not.
+func TestModuleGraphHasNothingHeavy(t *testing.T) {
+	heavy := regexp.MustCompile(`(?m) (helm\.sh/|sigs\.k8s\.io/(kustomize|controller-runtime)|github\.com/pulumi/(pulumi-kubernetes|pulumi/pkg)|` +
+		`k8s\.io/(api|apiserver|apiextensions-apiserver|client-go|kubectl|kubernetes)@).*$`)
+	graph := goCommand(t, "mod", "graph")
+	if found := heavy.FindAll(graph, -1); found != nil || !bytes.Contains(graph, []byte(" k8s.io/apimachinery@")) {
+		t.Errorf("the root module's graph has %s; such libraries belong in the module heavy/", found)
+	}
+}
+
+func TestPublicPackagesLinkLittle(t *testing.T) {
 	listing := goCommand(t, "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")
 	components, groups := 0, 0
 	for line := range strings.Lines(string(listing)) {

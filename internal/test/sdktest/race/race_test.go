@@ -2,8 +2,11 @@ package race
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -35,9 +38,28 @@ func init() {
 	})
 }
 
+const childVariable = "LAZYK8S_RACE_CHILD"
+
+// A process has only one first use, so each round gets a process of its own. That also holds with -count.
 func TestRaceOnFirstUse(t *testing.T) {
+	const proof = "raced on first use"
+	if os.Getenv(childVariable) != "" {
+		raceOnFirstUse(t)
+		fmt.Println(proof)
+		return
+	}
+	for range 5 {
+		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), childVariable+"=1")
+		if output, err := child.CombinedOutput(); err != nil || !strings.Contains(string(output), proof) {
+			t.Fatalf("%v\n%s", err, output)
+		}
+	}
+}
+
+func raceOnFirstUse(t *testing.T) {
 	if loaded := kubernetes.Loaded(); len(loaded) != 0 {
-		t.Skipf("%v is loaded already, as happens with -count", loaded)
+		t.Fatalf("%v is loaded before its first use", loaded)
 	}
 	recorder := mocks.Run(t, func(ctx *pulumi.Context) error {
 		var group sync.WaitGroup

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
@@ -19,7 +18,11 @@ import (
 // NewCustomResource registers a [CustomResource]. It modifies neither args nor opts.
 func NewCustomResource(ctx *pulumi.Context, name string, args *CustomResourceArgs, opts ...pulumi.ResourceOption) (*CustomResource, error) {
 	resource := new(CustomResource)
-	if err := register(ctx, name, "", args, resource, opts); err != nil {
+	r, err := prepare(ctx, name, "", args, opts)
+	if err == nil {
+		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), resource, r.Options...)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("CustomResource %q: %w", name, err)
 	}
 	return resource, nil
@@ -28,7 +31,11 @@ func NewCustomResource(ctx *pulumi.Context, name string, args *CustomResourceArg
 // NewCustomResourcePatch registers a [CustomResourcePatch]. It modifies neither args nor opts.
 func NewCustomResourcePatch(ctx *pulumi.Context, name string, args *CustomResourcePatchArgs, opts ...pulumi.ResourceOption) (*CustomResourcePatch, error) {
 	resource := new(CustomResourcePatch)
-	if err := register(ctx, name, "Patch", (*CustomResourceArgs)(args), resource, opts); err != nil {
+	r, err := prepare(ctx, name, "Patch", (*CustomResourceArgs)(args), opts)
+	if err == nil {
+		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), resource, r.Options...)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("CustomResourcePatch %q: %w", name, err)
 	}
 	return resource, nil
@@ -40,9 +47,12 @@ func GetCustomResource(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	state = cmp.Or(state, new(CustomResourceState))
 	resource := new(CustomResource)
 	apiVersion, kind, err := typeOf(ctx, state.ApiVersion, state.Kind)
+	r := untyped.Request{Token: untyped.LiteralToken(apiVersion, kind), APIVersion: apiVersion, Kind: kind, Options: opts, KeepGeneric: true}
 	if err == nil {
-		opts = impl.AppendOptions(slices.Clip(opts), untyped.MarkSecrets(kinds.Token(apiVersion, kind), nil))
-		err = ctx.ReadResource(untyped.LiteralToken(apiVersion, kind), name, id, state, resource, opts...)
+		err = r.Prepare()
+	}
+	if err == nil {
+		err = ctx.ReadResource(r.Token, name, id, state, resource, r.Options...)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("CustomResource %q: %w", name, err)
@@ -50,21 +60,21 @@ func GetCustomResource(ctx *pulumi.Context, name string, id pulumi.IDInput, stat
 	return resource, nil
 }
 
-func register(ctx *pulumi.Context, name, suffix string, args *CustomResourceArgs, resource pulumi.Resource, opts []pulumi.ResourceOption) error {
+func prepare(ctx *pulumi.Context, name, suffix string, args *CustomResourceArgs, opts []pulumi.ResourceOption) (*untyped.Request, error) {
 	args = cmp.Or(args, new(CustomResourceArgs))
 	apiVersion, kind, err := typeOf(ctx, args.ApiVersion, args.Kind)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	fields := kubernetes.UntypedArgs{}
 	maps.Copy(fields, args.OtherFields)
 	if fields["metadata"] != nil {
 		// Sending it would rename, and so replace, an object that the official SDK made.
-		_ = ctx.Log.Warn(fmt.Sprintf("%s %q: the metadata in OtherFields is ignored; set Metadata", kind, name), nil)
+		_ = ctx.Log.Warn(fmt.Sprintf("%s %q: the metadata in OtherFields is ignored; set the Metadata argument instead", kind, name), nil)
 	}
 	fields["apiVersion"], fields["kind"], fields["metadata"] = args.ApiVersion, args.Kind, args.Metadata
-	opts = impl.AppendOptions(slices.Clip(opts), untyped.MarkSecrets(kinds.Token(apiVersion, kind), fields))
-	return ctx.RegisterResource(untyped.LiteralToken(apiVersion, kind+suffix), name, fields, resource, opts...)
+	r := &untyped.Request{Token: untyped.LiteralToken(apiVersion, kind+suffix), APIVersion: apiVersion, Kind: kind, Fields: fields, Options: opts, KeepGeneric: true}
+	return r, r.Prepare()
 }
 
 func typeOf(ctx *pulumi.Context, apiVersionInput, kindInput pulumi.Input) (apiVersion, kind string, err error) {

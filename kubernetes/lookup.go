@@ -9,7 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
@@ -30,9 +30,13 @@ type Child struct {
 	Resource pulumi.Resource
 }
 
-// String returns the likes of "apps/v1 Deployment shop/web".
+// String returns text such as "apps/v1 Deployment shop/web".
 func (c Child) String() string {
-	return c.APIVersion + " " + c.Kind + " " + kinds.Path(c.Namespace, c.Name)
+	return c.APIVersion + " " + c.id().String()
+}
+
+func (c Child) id() object.ID {
+	return object.ID{APIVersion: c.APIVersion, Kind: c.Kind, Namespace: c.Namespace, Name: c.Name}
 }
 
 // ChildArrayOutput is an output of []Child.
@@ -71,11 +75,10 @@ func lookup(component Component, namespace, name string, result any) {
 			return nil, fmt.Errorf("cannot look up a %s: name the output of a kind, such as appsv1.DeploymentOutput", out.Type())
 		}
 		i := slices.IndexFunc(children, func(c Child) bool {
-			return reflect.TypeOf(c.Resource) == like.ElementType() && c.Name == name &&
-				kinds.Namespace(c.Namespace) == kinds.Namespace(namespace)
+			return reflect.TypeOf(c.Resource) == like.ElementType() && c.id().Is(namespace, name)
 		})
 		if i < 0 {
-			return nil, fmt.Errorf("no child is the %s %q; %s", token, kinds.Path(namespace, name), describe(children))
+			return nil, fmt.Errorf("there is no %s %q; %s", token, object.ID{Namespace: namespace, Name: name}.Path(), describe(children))
 		}
 		return children[i].Resource, nil
 	})

@@ -40,15 +40,11 @@ func NewResource(ctx *pulumi.Context, token, name string, props pulumi.Input, op
 	}
 	fields["apiVersion"] = apiVersion
 
-	resource, err := untyped.Empty(token, new(GenericResource))
-	if err != nil {
-		return nil, err
+	r := untyped.Request{Token: token, APIVersion: apiVersion, Kind: kind, Fields: fields, Options: opts, Resource: new(GenericResource), LikeTyped: true}
+	if err = r.Prepare(); err == nil {
+		err = ctx.RegisterResource(r.Token, name, UntypedArgs(r.Fields), r.Resource, r.Options...)
 	}
-	options := untyped.LikeTyped(token, fields, opts)
-	if err := ctx.RegisterResource(token, name, UntypedArgs(fields), resource, options...); err != nil {
-		return nil, err
-	}
-	return resource, nil
+	return r.Finish(err)
 }
 
 func typeOf(token string) (apiVersion, kind string, err error) {

@@ -27,11 +27,14 @@ type Directory struct {
 // NewDirectory builds a kustomization once its arguments are known, and registers its objects.
 func NewDirectory(ctx *pulumi.Context, name string, args DirectoryArgs, opts ...pulumi.ResourceOption) (*Directory, error) {
 	directory := new(Directory)
+	gate, err := children.NewGate(ctx, directory)
+	if err != nil {
+		return nil, err
+	}
 	if err := ctx.RegisterComponentResource("kubernetes:kustomize:Directory", name, directory, opts...); err != nil {
 		return nil, err
 	}
-	var err error
-	directory.Resources, directory.childList, err = children.Render(ctx, directory, fmt.Sprintf("Directory %q", name), args.ToDirectoryArgsOutput(), opts,
+	directory.Resources, directory.childList, err = children.Render(ctx, gate, fmt.Sprintf("Directory %q", name), args.ToDirectoryArgsOutput(), opts,
 		func(resolved any) (children.Rendering, error) {
 			a := resolved.(directoryArgs)
 			return children.Rendering{

@@ -31,7 +31,7 @@ type ConfigFileArgs struct {
 	ResourcePrefix string
 	// SkipAwait tells the provider not to wait for the objects to become ready.
 	SkipAwait bool
-	// SkipNonObjects passes over documents that are not Kubernetes objects, which are otherwise an error.
+	// SkipNonObjects skips documents that are not Kubernetes objects, which are otherwise an error.
 	SkipNonObjects bool
 }
 
@@ -45,9 +45,18 @@ func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts 
 		}
 	}
 	file := new(ConfigFile)
-	set, err := deploy(ctx, "ConfigFile", name, file, &group, opts)
+	label := fmt.Sprintf("ConfigFile %q", name)
+	gate, err := children.NewGate(ctx, file)
+	if err == nil {
+		err = ctx.RegisterComponentResource("kubernetes:yaml:ConfigFile", name, file, opts...)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", label, err)
+	}
+	set, err := deploy(ctx, label, file, &group, opts)
+	gate.Open(set, nil) // The caller gets the error, and may go on without the component.
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", label, err)
 	}
 	file.Resources, file.childList = set.ByKey, set.List(ctx)
 	return file, nil
@@ -91,9 +100,18 @@ func NewConfigGroup(ctx *pulumi.Context, name string, args *ConfigGroupArgs, opt
 		args = new(ConfigGroupArgs)
 	}
 	group := new(ConfigGroup)
-	set, err := deploy(ctx, "ConfigGroup", name, group, args, opts)
+	label := fmt.Sprintf("ConfigGroup %q", name)
+	gate, err := children.NewGate(ctx, group)
+	if err == nil {
+		err = ctx.RegisterComponentResource("kubernetes:yaml:ConfigGroup", name, group, opts...)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", label, err)
+	}
+	set, err := deploy(ctx, label, group, args, opts)
+	gate.Open(set, nil) // The caller gets the error, and may go on without the component.
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", label, err)
 	}
 	group.Resources, group.childList = set.ByKey, set.List(ctx)
 	return group, nil
@@ -104,16 +122,13 @@ func (g *ConfigGroup) GetResource(gvk, name, namespace string) pulumi.Resource {
 	return children.Find(g.Resources, gvk, name, namespace)
 }
 
-func deploy(ctx *pulumi.Context, kind, name string, component pulumi.Resource, args *ConfigGroupArgs, opts []pulumi.ResourceOption) (set children.Set, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s %q: %w", kind, name, err)
-		}
-	}()
-	if err := ctx.RegisterComponentResource("kubernetes:yaml:"+kind, name, component, opts...); err != nil {
-		return set, err
+// deploy reads and registers the children. The constructors register the component themselves,
+// because Pulumi takes its source position from a fixed depth of the stack.
+func deploy(ctx *pulumi.Context, label string, component pulumi.Resource, args *ConfigGroupArgs, opts []pulumi.ResourceOption) (set children.Set, err error) {
+	settings := children.Settings{
+		Component: component, Label: label,
+		Transformations: args.Transformations, SkipAwait: args.SkipAwait, Prefix: args.ResourcePrefix,
 	}
-	settings := children.Settings{Transformations: args.Transformations, SkipAwait: args.SkipAwait, Prefix: args.ResourcePrefix}
 	if settings.Options, err = children.Options(component, opts); err != nil {
 		return set, err
 	}
@@ -121,11 +136,12 @@ func deploy(ctx *pulumi.Context, kind, name string, component pulumi.Resource, a
 	if err != nil {
 		return set, err
 	}
-	sources := manifest.Sources{Inline: args.YAML, Files: args.Files, Glob: kind == "ConfigGroup"}
+	_, isGroup := component.(*ConfigGroup)
+	sources := manifest.Sources{Inline: args.YAML, Files: args.Files, Glob: isGroup}
 	read, err := manifest.Read(ctx.Context(), sources, manifest.Options{
 		SkipNonObjects: args.SkipNonObjects,
 		Warn: func(message string) {
-			_ = ctx.Log.Warn(message, &pulumi.LogArgs{Resource: component}) // A lost engine fails the next request too.
+			_ = ctx.Log.Warn(message, &pulumi.LogArgs{Resource: component}) // If the engine is gone, the next request fails too.
 		},
 	})
 	if err != nil {

@@ -173,14 +173,14 @@ func TestBadInputRegistersNoChild(t *testing.T) {
 	cycle := m{"apiVersion": "v1", "kind": "ConfigMap"}
 	cycle["data"] = cycle
 	for want, args := range map[string]yaml.ConfigGroupArgs{
-		"absent.yaml":                       {Files: []string{"absent.yaml"}},
-		"already defined at YAML[0]:":       {YAML: []string{"{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}"}},
-		"did you mean Secret?":              {YAML: []string{"{apiVersion: v1, kind: secret, metadata: {name: a}, stringData: {a: hunter2}}"}},
-		"set SkipNonObjects":                {YAML: []string{"just: text"}},
-		"Objs[0]: the Secret has no":        {Objs: []m{{"apiVersion": "v1", "kind": "Secret", "stringData": m{"a": "hunter2"}}}},
-		"Objs[0]: nested deeper":            {Objs: []m{cycle}},
-		"Objs[0]: the object is a nil map":  {Objs: []m{nil}},
-		"YAML[0]:2: the object has no kind": {Transformations: []yaml.Transformation{func(state m, _ ...pulumi.ResourceOption) { delete(state, "kind") }}},
+		"absent.yaml":                          {Files: []string{"absent.yaml"}},
+		"already defined at YAML[0]:":          {YAML: []string{"{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}"}},
+		"did you mean Secret?":                 {YAML: []string{"{apiVersion: v1, kind: secret, metadata: {name: a}, stringData: {a: hunter2}}"}},
+		"set SkipNonObjects":                   {YAML: []string{"just: text"}},
+		"Objs[0]: the Secret has no":           {Objs: []m{{"apiVersion": "v1", "kind": "Secret", "stringData": m{"a": "hunter2"}}}},
+		"Objs[0]: the object is nested deeper": {Objs: []m{cycle}},
+		"Objs[0]: the object is a nil map":     {Objs: []m{nil}},
+		"YAML[0]:2: the object has no kind":    {Transformations: []yaml.Transformation{func(state m, _ ...pulumi.ResourceOption) { delete(state, "kind") }}},
 	} {
 		args.YAML = append([]string{bundle}, args.YAML...)
 		recorder := new(mocks.Recorder)

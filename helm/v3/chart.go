@@ -19,7 +19,7 @@ type childList = children.List
 type Chart struct {
 	pulumi.ResourceState
 
-	// Ready holds all the children, for pulumi.DependsOnInputs.
+	// Ready holds all the children, for pulumi.DependsOnInputs. pulumi.DependsOn on the chart waits for them too.
 	Ready pulumi.ResourceArrayOutput
 	// Resources is an output of map[string]pulumi.Resource, with the keys of yaml.ConfigFile.
 	Resources pulumi.Output
@@ -32,11 +32,14 @@ type Chart struct {
 func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
 	chart := new(Chart)
 	opts = append(slices.Clip(opts), impl.Aliases([]string{"kubernetes:helm.sh/v2:Chart"}))
+	gate, err := children.NewGate(ctx, chart)
+	if err != nil {
+		return nil, err
+	}
 	if err := ctx.RegisterComponentResource("kubernetes:helm.sh/v3:Chart", name, chart, opts...); err != nil {
 		return nil, err
 	}
-	var err error
-	chart.Resources, chart.childList, err = children.Render(ctx, chart, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
+	chart.Resources, chart.childList, err = children.Render(ctx, gate, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
 		func(resolved any) (children.Rendering, error) {
 			return resolved.(chartArgs).renderingWithSecrets(ctx, name, args.Values)
 		})

@@ -293,7 +293,7 @@ func (ReleaseArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfRelea
 // NewRelease adds a new [Release] to the stack. It does not change args or opts.
 func NewRelease(ctx *pulumi.Context, name string, args *ReleaseArgs, opts ...pulumi.ResourceOption) (*Release, error) {
 	resource := new(Release)
-	request, err := declarations.Create(ctx, 0, name, args, opts)
+	request, err := declarations.Create(ctx, 0, name, args.withNulls(ctx), opts)
 	if err == nil {
 		err = ctx.RegisterResource(request.Token, name, request.Props, resource, request.Options...)
 	}

@@ -125,7 +125,7 @@ func (ChartArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfChart)(
 // NewChart adds a new [Chart] to the stack. It does not change args or opts.
 func NewChart(ctx *pulumi.Context, name string, args *ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
 	resource := new(Chart)
-	request, err := declarations.Create(ctx, 0, name, args, opts)
+	request, err := declarations.Create(ctx, 0, name, args.withNulls(ctx), opts)
 	if err == nil {
 		err = ctx.RegisterRemoteComponentResource(request.Token, name, request.Props, resource, request.Options...)
 	}

@@ -45,12 +45,13 @@ func NewResource(ctx *pulumi.Context, name string, object runtime.Object, scheme
 	fields["apiVersion"], fields["kind"] = gvk.ToAPIVersionAndKind()
 
 	// The kind may be newer than the SDK, so the token is not checked against its index.
-	token := untyped.Token(gvk.ToAPIVersionAndKind())
-	resource, err := untyped.Empty(token, new(kubernetes.GenericResource))
-	if err == nil {
-		options := untyped.LikeTyped(token, fields, opts)
-		err = ctx.RegisterResource(token, name, kubernetes.UntypedArgs(fields), resource, options...)
+	r := untyped.Request{Fields: fields, Options: opts, Resource: new(kubernetes.GenericResource), LikeTyped: true}
+	r.APIVersion, r.Kind = gvk.ToAPIVersionAndKind()
+	r.Token = untyped.Token(r.APIVersion, r.Kind)
+	if err = r.Prepare(); err == nil {
+		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), r.Resource, r.Options...)
 	}
+	resource, err := r.Finish(err)
 	if err != nil {
 		return nil, fmt.Errorf("resource %q: %w", name, err)
 	}

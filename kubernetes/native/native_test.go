@@ -77,11 +77,11 @@ func TestNewResourceRefuses(t *testing.T) {
 
 func TestMisfitsAreErrorsThatQuoteNoValue(t *testing.T) {
 	for want, output := range map[string]pulumi.Output{
-		`unknown field "colour"`:       native.Input[metav1.ObjectMetaOutput](map[string]any{"colour": "hunter2"}),
-		`the field "generation" is no`: native.Input[metav1.ObjectMetaPtrOutput](map[string]any{"generation": "hunter2"}),
-		"needs a concrete output type": native.Input[pulumi.Output]("hunter2"),
-		"a time, a quantity":           native.DecodeOutput[time.Time](pulumi.ToSecret("hunter2")),
-		"has no state to decode":       native.Decode[Widget](nil),
+		"colour is an unknown field":    native.Input[metav1.ObjectMetaOutput](map[string]any{"colour": "hunter2"}),
+		"generation must be an integer": native.Input[metav1.ObjectMetaPtrOutput](map[string]any{"generation": "hunter2"}),
+		"needs a concrete output type":  native.Input[pulumi.Output]("hunter2"),
+		"is not a valid time.Time":      native.DecodeOutput[time.Time](pulumi.ToSecret("hunter2")),
+		"has no state to decode":        native.Decode[Widget](nil),
 	} {
 		if _, err := mocks.Await(output); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q", err, want)

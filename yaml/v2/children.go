@@ -15,3 +15,10 @@ func (c *ConfigFile) adoptChildren(ctx *pulumi.Context, name string, args *Confi
 func (c *ConfigGroup) adoptChildren(ctx *pulumi.Context, name string, args *ConfigGroupArgs) {
 	c.Resources, c.childList = children.Adopt(ctx, name, args.ResourcePrefix, c.Resources)
 }
+
+// MovedFromV1 is the option for a [ConfigFile] or [ConfigGroup] that replaces one of package yaml with the
+// same parent. It keeps the deployed objects, which Pulumi would otherwise create again and then delete.
+// resourcePrefix is the old component's ResourcePrefix, or "". The option can go once every stack is updated.
+func MovedFromV1(resourcePrefix string) pulumi.ResourceOption {
+	return children.MovedFrom("kubernetes:yaml/v2:", resourcePrefix, "kubernetes:yaml:ConfigFile", "kubernetes:yaml:ConfigGroup")
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
@@ -18,6 +19,10 @@ import (
 
 // Settings say how objects become resources.
 type Settings struct {
+	// Component is the children's parent, and Label is how messages name it. Both may be unset.
+	Component pulumi.Resource
+	Label     string
+
 	Transformations []Transformation
 	SkipAwait       bool
 	// Prefix goes before each child's resource name.
@@ -48,26 +53,28 @@ func Register(ctx *pulumi.Context, objects []manifest.Object, s Settings) (Set, 
 		return Set{}, err
 	}
 	set := Set{make([]kubernetes.Child, len(children)), make(map[string]pulumi.Resource, len(children))}
-	provided := map[need]pulumi.Resource{}
+	fields, definitions := make([]map[string]any, len(children)), object.Definitions{}
+	for i, c := range children {
+		fields[i] = c.Fields
+		definitions.Add(c.Fields)
+	}
+	needs, claim := object.Needs(fields), s.claim(ctx, children)
 	// Namespaces and CRDs go first, so that the others can depend on them.
-	for _, providers := range []bool{true, false} {
+	for _, prerequisites := range []bool{true, false} {
 		for i, c := range children {
-			offer, isProvider := c.provides()
-			if isProvider != providers {
+			if object.IsPrerequisite(c.GroupKind()) != prerequisites {
 				continue
 			}
-			if !isProvider {
-				c.dependOn(provided)
+			c.options = impl.AppendOptions(c.options, claim, c.aliases(s.Prefix, definitions))
+			for _, need := range needs[i] {
+				c.options = append(c.options, pulumi.DependsOn([]pulumi.Resource{set.Children[need].Resource}))
 			}
-			name := c.resourceName(s.Prefix)
+			name, keyName := c.names(s.Prefix)
 			resource, err := c.register(ctx, name, s.Secrets)
 			if err != nil {
 				return Set{}, fmt.Errorf("%s: %w", c.Position, err)
 			}
-			if isProvider {
-				provided[offer] = resource
-			}
-			set.ByKey[c.APIVersion+"/"+c.Kind+"::"+name] = resource
+			set.ByKey[c.APIVersion+"/"+c.Kind+"::"+keyName] = resource
 			set.Children[i] = kubernetes.Child{APIVersion: c.APIVersion, Kind: c.Kind, Namespace: c.Namespace, Name: c.Name, Resource: resource}
 		}
 	}
@@ -88,7 +95,7 @@ func prepare(objects []manifest.Object, s Settings) ([]child, error) {
 	}
 	children := make([]child, len(objects))
 	for i, o := range objects {
-		// The server would refuse it too, but not before the data of a "secret" had been shown.
+		// The server would refuse it too, but a preview would first show the data of a "secret" in clear.
 		if kind := kinds.Respelt(ids[i].APIVersion, ids[i].Kind); kind != "" {
 			return nil, fmt.Errorf("%s: there is no kind %s; did you mean %s?", o.Position, ids[i].Kind, kind)
 		}
@@ -97,40 +104,15 @@ func prepare(objects []manifest.Object, s Settings) ([]child, error) {
 	return children, nil
 }
 
-// resourceName is part of the URN, so it must match the official SDK's even where
-// that is odd: a namespace that is present but empty gives "/name".
-func (c child) resourceName(prefix string) string {
-	name := c.Name
-	if namespace, present := entries(c.Fields["metadata"])["namespace"]; present {
-		name = fmt.Sprintf("%s/%s", namespace, name)
-	}
-	if prefix != "" {
-		name = prefix + "-" + name
-	}
-	return name
-}
-
 func (c child) register(ctx *pulumi.Context, name string, secrets conceal.Secrets) (pulumi.Resource, error) {
-	token := untyped.Token(c.APIVersion, c.Kind)
-	resource, err := untyped.Empty(token, new(kubernetes.GenericResource))
-	if err != nil {
-		return nil, err
+	r := untyped.Request{
+		Token: untyped.Token(c.APIVersion, c.Kind), APIVersion: c.APIVersion, Kind: c.Kind,
+		Fields: c.Fields, Options: c.options, Resource: new(kubernetes.GenericResource),
 	}
-	options := impl.AppendOptions(c.options, untyped.Aliases(token), untyped.MarkSecrets(token, c.Fields))
-	secrets.Mark(c.Fields, toSecret)
-	return resource, ctx.RegisterResource(token, name, kubernetes.UntypedArgs(c.Fields), resource, options...)
-}
-
-// Find is the official GetResource, with "" and "default" as the same namespace.
-func Find(byKey map[string]pulumi.Resource, gvk, name, namespace string) pulumi.Resource {
-	prefixes := []string{namespace + "/"}
-	if kinds.Namespace(namespace) == kinds.DefaultNamespace {
-		prefixes = []string{"", "default/", "/"}
+	err := r.Prepare()
+	if err == nil {
+		secrets.Mark(r.Fields, toSecret)
+		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), r.Resource, r.Options...)
 	}
-	for _, prefix := range prefixes {
-		if resource, ok := byKey[gvk+"::"+prefix+name]; ok {
-			return resource
-		}
-	}
-	return nil
+	return r.Finish(err)
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
-// Adopt takes the references that a component built by the plugin returns, and
-// gives them this SDK's types. As they come, the children of groups that are not
-// linked have no outputs, and where the official SDK is linked too they have its types.
+// Adopt gives this SDK's types to the children of a component that the plugin expanded.
+// Without it, a child whose group is not linked would have no outputs, and in a program
+// that also links the official SDK a child would have that SDK's type.
 func Adopt(ctx *pulumi.Context, name string, prefix pulumi.StringPtrInput, references pulumi.ArrayOutput) (pulumi.ArrayOutput, List) {
 	if impl.IsUnset(prefix) {
 		prefix = pulumi.String(name)
@@ -66,6 +66,10 @@ func adopt(ctx *pulumi.Context, prefix string, reference any) (kubernetes.Child,
 	}
 	if reflect.TypeOf(own) != reflect.TypeOf(resource) {
 		resource, err = own, ctx.RegisterResource(token, id.Name(), nil, own, pulumi.URN_(string(id)))
+	}
+
+	if err == nil {
+		untyped.Repair(resource, func(_ string, output pulumi.Output) bool { return untyped.Failed(output) })
 	}
 
 	child := kubernetes.Child{APIVersion: kinds.APIVersion(module), Kind: kind, Name: id.Name(), Resource: resource}

@@ -23,11 +23,13 @@ type Rendering struct {
 // Render registers the children of a component whose objects the plugin renders.
 // Once args is known, plan turns its value into the call to make. The first result
 // is an output of map[string]pulumi.Resource, as in the official SDK.
-func Render(ctx *pulumi.Context, component pulumi.Resource, label string, args pulumi.Output, opts []pulumi.ResourceOption,
+func Render(ctx *pulumi.Context, gate *Gate, label string, args pulumi.Output, opts []pulumi.ResourceOption,
 	plan func(args any) (Rendering, error),
 ) (pulumi.Output, List, error) {
+	component := gate.component
 	options, err := Options(component, opts)
 	if err != nil {
+		gate.Open(Set{}, err)
 		return nil, List{}, err
 	}
 	set := args.ApplyT(func(args any) (any, error) {
@@ -35,14 +37,14 @@ func Render(ctx *pulumi.Context, component pulumi.Resource, label string, args p
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", label, err)
 		}
-		r.Options = options
+		r.Component, r.Label, r.Options = component, label, options
 		set, err := r.register(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", label, err)
 		}
 		return set, nil
 	})
-	set = warnIfUnknown(ctx, component, label, set)
+	set = settle(ctx, gate, label, set)
 	resources := set.ApplyT(func(set any) map[string]pulumi.Resource { return set.(*Set).ByKey })
 	return resources, listOf(set), ctx.RegisterResourceOutputs(component, pulumi.Map{"resources": resources})
 }
@@ -68,7 +70,7 @@ func (r Rendering) register(ctx *pulumi.Context) (any, error) {
 		// The engine answers so for a provider whose configuration is not known yet.
 		return pulumi.UnsafeUnknownOutput(nil), nil
 	case reply.Result == nil:
-		return nil, fmt.Errorf("the reply to %s has no result, not even an empty one", r.Function)
+		return nil, fmt.Errorf("the reply to %s has no result; if it comes from a mock, return an empty list for no objects", r.Function)
 	}
 	objects, err := Objects("result", reply.Result)
 	if err != nil {
@@ -86,14 +88,19 @@ func (r Rendering) register(ctx *pulumi.Context) (any, error) {
 	return &set, err
 }
 
-// warnIfUnknown returns an output like set, which settles only after the warning is out.
-func warnIfUnknown(ctx *pulumi.Context, component pulumi.Resource, label string, set pulumi.Output) pulumi.Output {
+// settle opens the gate, and warns if set is unknown. It returns an output like set, which waits for both.
+func settle(ctx *pulumi.Context, gate *Gate, label string, set pulumi.Output) pulumi.Output {
 	warned, resolve, reject := ctx.NewOutput()
 	go func() {
 		result, err := internals.UnsafeAwaitOutput(ctx.Context(), set)
+		var listed Set
+		if set, ok := result.Value.(*Set); ok && err == nil {
+			listed = *set
+		}
+		gate.Open(listed, err)
 		if err == nil && !result.Known {
 			err = ctx.Log.Warn(label+": its objects cannot be listed, because its arguments or its provider are not known yet. "+
-				"This preview leaves them out, or shows them as deleted; the update will not.", &pulumi.LogArgs{Resource: component})
+				"This preview leaves them out or shows them as deleted, but the update will deploy them as usual.", &pulumi.LogArgs{Resource: gate.component})
 		}
 		if err != nil {
 			reject(err)

@@ -1,12 +1,12 @@
 package children
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 )
 
 // Transformation is yaml.Transformation.
@@ -67,14 +67,12 @@ func (s Settings) transform(o manifest.Object) (keep bool) {
 }
 
 func passToItems(list map[string]any, options []pulumi.ResourceOption) {
-	items := reflect.ValueOf(list["items"])
-	if items.Kind() != reflect.Slice {
+	copies, ok := object.AsSlice(list["items"])
+	if !ok {
 		return
 	}
 	// A transformation may have put in maps of its own, which are not ours to modify.
-	copies := make([]any, items.Len())
 	for i := range copies {
-		copies[i] = items.Index(i).Interface()
 		if item := entries(copies[i]); item != nil {
 			SetOptions(item, options)
 			copies[i] = item

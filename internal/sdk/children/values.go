@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 )
 
 // Objects returns deep copies of a caller's maps. Messages call the first "label[0]".
@@ -15,7 +16,7 @@ func Objects(label string, given []map[string]any) ([]manifest.Object, error) {
 		position := manifest.Position{Source: fmt.Sprintf("%s[%d]", label, i)}
 		copied, ok := deepCopy(reflect.ValueOf(fields), 0)
 		if !ok {
-			return nil, fmt.Errorf("%s: nested deeper than the limit of %d levels, or holds itself", position, manifest.MaxDepth)
+			return nil, fmt.Errorf("%s: the object is nested deeper than the limit of %d levels, or contains itself", position, manifest.MaxDepth)
 		}
 		objects[i] = manifest.Object{Fields: copied.Interface().(map[string]any), Position: position}
 	}
@@ -56,12 +57,6 @@ func deepCopy(v reflect.Value, depth int) (_ reflect.Value, ok bool) {
 
 // entries returns a shallow copy of any map with string keys, and nil for other values.
 func entries(value any) map[string]any {
-	m, _ := manifest.AsMap(value)
+	m, _ := object.AsMap(value)
 	return maps.Clone(m)
-}
-
-// text returns any kind of string, and "" for other values.
-func text(value any) string {
-	s, _ := manifest.AsString(value)
-	return s
 }

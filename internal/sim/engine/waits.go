@@ -34,7 +34,8 @@ func (result *Result) WaitsFor(r, other *Resource) bool {
 		finished[r] = true
 		start(r)
 		for _, child := range children[r] {
-			if child.constructed {
+			// Only the manifest components are local and yet named in a dependency: see children.Gate.
+			if child.constructed || !r.Custom && !r.Remote && child.Custom {
 				finish(child)
 			}
 		}

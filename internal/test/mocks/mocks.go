@@ -63,6 +63,16 @@ func (r *Recorder) Call(args pulumi.MockCallArgs) (resource.PropertyMap, error) 
 	return resource.NewPropertyMapFromMap(r.Reply), nil
 }
 
+// Names returns the resources' names. While the program runs, they are in the order of registration.
+func (r *Recorder) Names() (names []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, args := range r.Resources {
+		names = append(names, args.Name)
+	}
+	return names
+}
+
 // Named returns the one resource with a name.
 func (r *Recorder) Named(t testing.TB, name string) pulumi.MockResourceArgs {
 	t.Helper()

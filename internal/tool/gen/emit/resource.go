@@ -83,6 +83,11 @@ func (p *plan) pluginResource(pkg *goPackage, name string) (_ *resource, err err
 	return r, err
 }
 
+// TakesHelmValues reports whether the resource has the hand-written method that carries nulls to Helm.
+func (r *resource) TakesHelmValues() bool {
+	return r.Token == "kubernetes:helm.sh/v3:Release" || r.Token == "kubernetes:helm.sh/v4:Chart"
+}
+
 // Rules returns the impl.Rule literals for the resource's inputs.
 func (r *resource) Rules() []string {
 	var rules []string

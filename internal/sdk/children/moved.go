@@ -1,0 +1,73 @@
+package children
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+)
+
+// MovedFrom returns the option that lets a component that the plugin expands take over the state of
+// one that the program expanded. The old component had one of oldTypes and the given resource prefix.
+// newModule is the start of the new component's type, such as "kubernetes:yaml/v2:".
+//
+// The plugin registers the children, so only a transform, which the engine applies, can reach them.
+func MovedFrom(newModule, prefix string, oldTypes ...string) pulumi.ResourceOption {
+	var aliases []pulumi.Alias
+	for _, oldType := range oldTypes {
+		aliases = append(aliases, pulumi.Alias{Type: pulumi.String(oldType)})
+	}
+	transform := func(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+		if !args.Custom || args.Opts.Parent == nil || !strings.HasPrefix(args.Type, "kubernetes:") {
+			return nil
+		}
+		_, parent, err := urnOf(ctx, args.Opts.Parent)
+		if err != nil || !strings.HasPrefix(string(parent.Type()), newModule) {
+			return nil
+		}
+		metadata := settled(ctx, args.Props["metadata"])
+		namespace, name := object.Text(settled(ctx, object.At(metadata, "namespace"))), object.Text(settled(ctx, object.At(metadata, "name")))
+		builtin, _ := kinds.Builtin(args.Type)
+		ancestors := strings.TrimSuffix(string(parent.QualifiedType()), string(parent.Type()))
+
+		opts := args.Opts
+		opts.Aliases = slices.Clip(opts.Aliases)
+		for _, oldName := range formerNames(namespace, name) {
+			for _, oldType := range oldTypes {
+				for _, token := range append([]string{args.Type}, builtin.Aliases...) {
+					old := urn.New(parent.Stack(), parent.Project(), tokens.Type(ancestors+oldType), tokens.Type(token), prefixed(prefix, oldName))
+					opts.Aliases = append(opts.Aliases, pulumi.Alias{URN: pulumi.URN(old)})
+				}
+			}
+		}
+		return &pulumi.ResourceTransformResult{Props: args.Props, Opts: opts}
+	}
+	return pulumi.Composite(pulumi.Aliases(aliases), pulumi.Transforms([]pulumi.ResourceTransform{transform}))
+}
+
+// formerNames returns every name that [child.names] could have given an object, the likeliest first,
+// because the engine takes the first that it finds. The plugin has filled in the namespace by now,
+// so there is no telling whether the manifest had one.
+func formerNames(namespace, name string) []string {
+	names := []string{name, "/" + name, nullNamespace + "/" + name}
+	if namespace != "" {
+		return slices.Insert(names, 0, namespace+"/"+name)
+	}
+	return names
+}
+
+// settled returns the value of an output, such as a secret one, and any other value as it is.
+func settled(ctx context.Context, value any) any {
+	if output, ok := value.(pulumi.Output); ok {
+		result, _ := internals.UnsafeAwaitOutput(ctx, output) // A failed output fails the resource itself.
+		return result.Value
+	}
+	return value
+}

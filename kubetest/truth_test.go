@@ -117,7 +117,7 @@ func TestGetKeepsSchemaExtensionsAndQuantities(t *testing.T) {
 			return err
 		}
 		ctx.Export("read back", crd.Spec.Versions().Index(pulumi.Int(0)).Schema().OpenAPIV3Schema().X_kubernetes_preserve_unknown_fields())
-		_, err = yaml.NewConfigGroup(ctx, "quota", &yaml.ConfigGroupArgs{YAML: []string{"{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {cpu: '1'}}}"}})
+		_, err = yaml.NewConfigGroup(ctx, "quota", &yaml.ConfigGroupArgs{YAML: []string{"{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {cpu: 1}}}"}})
 		return err
 	}, kubetest.Options{})
 	schema := kubetest.Get[apiextensionsv1.CustomResourceDefinitionType](stack, "", "crd").Spec.Versions[0].Schema.OpenAPIV3Schema

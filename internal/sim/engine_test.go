@@ -70,7 +70,7 @@ func TestObjectsKnowWhereTheyCameFrom(t *testing.T) {
 	for _, o := range result.Objects {
 		got = append(got, fmt.Sprint(o.Position(), " ", o.Resource.Position.Line-line, " ", len(o.Fields)))
 	}
-	if want := []string{file + ":2 2 3", fmt.Sprintf("engine_test.go:%d 1 3", line+1), fmt.Sprintf("engine_test.go:%d 3 3", line+3)}; !slices.Equal(got, want) {
+	if want := []string{file + ":2 2 3", fmt.Sprintf("engine_test.go:%d 1 3", line+1), file + ":2 3 3"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if err := fmt.Sprint(sim.CheckOwners(result.Objects)); !strings.Contains(err, `ConfigFile "v1"`) || !strings.Contains(err, `ConfigFile "v2"`) {

@@ -112,6 +112,9 @@ func (c child) register(ctx *pulumi.Context, name string, secrets conceal.Secret
 	err := r.Prepare()
 	if err == nil {
 		secrets.Mark(r.Fields, toSecret)
+		if _, simulated := ctx.GetConfig(manifest.SourceConfig); simulated {
+			r.Fields[manifest.SourceInput] = map[string]any{"source": c.Position.Source, "line": c.Position.Line}
+		}
 		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), r.Resource, r.Options...)
 	}
 	return r.Finish(err)

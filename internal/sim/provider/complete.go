@@ -43,8 +43,8 @@ var dashedKeys = []string{
 	"x-kubernetes-map-type", "x-kubernetes-preserve-unknown-fields", "x-kubernetes-validations",
 }
 
-// RespellKeys returns v with the x-kubernetes keys spelt with underscores, as the SDK's types have them.
-func RespellKeys(v any) any {
+// withUnderscoredKeys returns v with the x-kubernetes keys spelt with underscores, as the SDK's types have them.
+func withUnderscoredKeys(v any) any {
 	return value.Rewrite(v, func(v any) any { return renameKeys(v, "-", "_") })
 }
 

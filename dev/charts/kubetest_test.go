@@ -231,7 +231,6 @@ func TestRelease(t *testing.T) {
 func TestUnreachableRepository(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
-	t.Setenv("HELM_CACHE_HOME", t.TempDir())
 	name, repo := pulumi.String("nginx"), pulumi.String(strings.Replace(server.URL, "//", "//me:hunter2@", 1))
 	for _, program := range []pulumi.RunFunc{
 		func(ctx *pulumi.Context) error {

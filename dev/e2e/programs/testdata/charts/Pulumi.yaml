@@ -1,0 +1,3 @@
+name: charts
+description: Uses a chart and a kustomization in each way that the provider offers
+runtime: go

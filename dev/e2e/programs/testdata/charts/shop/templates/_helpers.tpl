@@ -1,0 +1,6 @@
+{{- define "shop.metadata" -}}
+{{- $release := (first .).Release.Name -}}
+name: {{ $release }}-{{ last . }}
+labels:
+  release: {{ $release }}
+{{- end }}

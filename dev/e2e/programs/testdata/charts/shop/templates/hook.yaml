@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {{ include "shop.metadata" (list . "hook") | nindent 2 }}
+  annotations: {helm.sh/hook: "pre-install,pre-upgrade"}

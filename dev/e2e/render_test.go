@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/apitype"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/providers"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
@@ -49,7 +51,7 @@ func expectSame(t *testing.T, rendered *program.Result, recorded []apitype.Resou
 	inputs := map[string]map[string]any{}
 	for _, r := range recorded {
 		// The engine adds the stack and the default providers by itself.
-		if r.Type != "pulumi:pulumi:Stack" && !strings.HasPrefix(r.URN.Name(), "default") {
+		if r.Type != "pulumi:pulumi:Stack" && !providers.IsDefaultProvider(r.URN) {
 			inputs[string(r.URN)] = r.Inputs
 		}
 	}
@@ -64,10 +66,26 @@ func expectSame(t *testing.T, rendered *program.Result, recorded []apitype.Resou
 		if o.InRelease() {
 			continue
 		}
-		if got, want := value.Plain(o.Fields), revealed(t, inputs[o.Resource.URN]); !reflect.DeepEqual(got, want) {
+		got, want := withoutStringData(o), revealed(t, inputs[o.Resource.URN])
+		if value.At(want, "data") == "[secret]" && got["data"] != nil { // a preview never shows a secret
+			got["data"] = "[secret]"
+		}
+		if !reflect.DeepEqual(any(got), want) {
 			t.Errorf("%s differs\nrender: %v\nPulumi: %v", o.Resource.URN, got, want)
 		}
 	}
+}
+
+// withoutStringData returns an object's plain fields, with a Secret's stringData moved into its data as the provider moves it.
+func withoutStringData(o provider.Object) map[string]any {
+	fields, _ := value.Plain(o.Fields).(map[string]any)
+	if texts, ok := fields["stringData"].(map[string]any); ok && o.HoldsSecretData("stringData") {
+		delete(fields, "stringData")
+		for key, text := range texts {
+			fields["data"] = value.Merge(fields["data"], value.Nest(base64.StdEncoding.EncodeToString([]byte(value.Text(text))), key))
+		}
+	}
+	return fields
 }
 
 // revealed replaces each secret in a value of Pulumi's state by its plain text.

@@ -112,14 +112,26 @@ func (k *Kubernetes) functionResult(objects []Object, namespace string) map[stri
 	for i, o := range objects {
 		o = k.withFunctionNamespace(o, namespace)
 		result[i] = o.Fields
-		k.mu.Lock()
-		if other, seen := k.sources[o.Key()]; seen && other != o.Source {
-			o.Source = manifest.Position{} // it could be either
-		}
-		k.sources[o.Key()] = o.Source
-		k.mu.Unlock()
+		k.noteSource(o.Fields, o.Source)
 	}
 	return value.Nest(result, "result")
+}
+
+func (k *Kubernetes) noteSource(fields map[string]any, source manifest.Position) {
+	if items, ok := fields["items"].([]any); ok && object.IsList(fields) {
+		for _, item := range items {
+			item, _ := item.(map[string]any)
+			k.noteSource(item, source)
+		}
+		return
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	key := object.IDOf(fields).Key()
+	if other, seen := k.sources[key]; seen && other != source {
+		source = manifest.Position{} // it could be either
+	}
+	k.sources[key] = source
 }
 
 func (k *Kubernetes) withFunctionNamespace(o Object, namespace string) Object {

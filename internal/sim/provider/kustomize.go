@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/cmdutil"
 
@@ -42,6 +43,11 @@ func (k *Kubernetes) kustomizeDirectory(ctx context.Context, call engine.Call) (
 		return nil, engine.PrivateError(response.Error) // the program adds the component's name, which the call lacks
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", kustomizationLabel(directory), err)
+	}
+	if strings.Contains(directory, "://") {
+		for i := range response.Objects {
+			response.Objects[i].Source = withoutCredentials(directory) // and not the clone, which is gone
+		}
 	}
 	return k.functionResult(k.typedObjects(kustomizationLabel(directory), response.Objects), ""), nil
 }

@@ -6,6 +6,8 @@ import (
 
 	helmv3 "github.com/lazyk8s/lazyk8s/helm/v3"
 	helmv4 "github.com/lazyk8s/lazyk8s/helm/v4"
+	"github.com/lazyk8s/lazyk8s/kustomize"
+	kustomizev2 "github.com/lazyk8s/lazyk8s/kustomize/v2"
 )
 
 func main() {
@@ -25,6 +27,10 @@ func main() {
 			})
 		case "release":
 			_, err = helmv3.NewRelease(ctx, "web", &helmv3.ReleaseArgs{Chart: chart, Name: name, Namespace: namespace, Values: values})
+		case "directory":
+			_, err = kustomize.NewDirectory(ctx, "web", kustomize.DirectoryArgs{Directory: chart})
+		case "directory-v2":
+			_, err = kustomizev2.NewDirectory(ctx, "web", &kustomizev2.DirectoryArgs{Directory: chart})
 		case "unknown":
 			_, err = helmv3.NewChart(ctx, "web", helmv3.ChartArgs{Path: chart, Values: pulumi.Map{"host": pulumi.UnsafeUnknownOutput(nil)}})
 		}

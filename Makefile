@@ -5,7 +5,7 @@ STACK := pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver
 # $(call with,TOOLS) starts a command that has those tools on its PATH.
 with = tools=$$(dev/tools/install.sh $(1)) && export PATH="$$tools:$$PATH" &&
 
-.PHONY: test race lint vet parity round-trip stack e2e cross bench bench-quick bench-convert bench-explain fuzz import generate check-generated
+.PHONY: test race lint vet parity round-trip charts bench-charts stack e2e cross bench bench-quick bench-convert bench-explain fuzz import generate check-generated
 
 test:
 	go test ./...
@@ -33,6 +33,16 @@ parity:
 
 round-trip:
 	$(call with,golangci-lint) go -C dev test -count 1 -timeout 60m ./convert
+
+# These are the flags that lazyk8s builds the heavy module with, so that nothing is compiled twice.
+HEAVY_GO := CGO_ENABLED=0 GOFLAGS="-buildvcs=false -trimpath '-gcflags=all=-l -dwarf=false' '-ldflags=-s -w'" go -C heavy
+
+charts:
+	$(HEAVY_GO) test -vet=off ./cmd/charts
+	$(call with,helm) go -C dev test -timeout 30m ./charts
+
+bench-charts:
+	$(call with,helm) go -C dev test -timeout 30m -run '^$$' -bench Render -benchtime 20x ./charts
 
 stack:
 	dev/tools/install.sh $(STACK)

@@ -15,7 +15,7 @@ import (
 const updateVariable = "KUBETEST_UPDATE"
 
 // YAML returns the objects as `lazyk8s render` prints them, with secrets redacted.
-// An unknown value fails the test.
+// An unknown value fails the test. Like [Object.IsUnknown], it may run the program again.
 func (s *Stack) YAML() string {
 	s.t.Helper()
 	s.findDerivedUnknowns()

@@ -43,7 +43,8 @@ func (o *Object) IsSecret(path ...string) bool {
 	return value.Contains[value.Secret](o.at(path))
 }
 
-// IsUnknown reports whether the value at a path is one that only a cluster or cloud could give.
+// IsUnknown reports whether the value at a path is one that only a cluster or cloud could give,
+// or was computed from one. To find out, its first call may run the program again.
 func (o *Object) IsUnknown(path ...string) bool {
 	o.t.Helper()
 	o.stack.findDerivedUnknowns()

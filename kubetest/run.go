@@ -49,7 +49,8 @@ type Key struct{ Type, Name string }
 
 const advice = "Supply it in kubetest.Options."
 
-// Run runs a program, and fails the test if the program fails.
+// Run runs a program. It fails the test if the program fails, if a required configuration
+// value is missing, or if two resources own the same object.
 func Run(t testing.TB, program pulumi.RunFunc, options Options) *Stack {
 	t.Helper()
 	stack, err := Try(t, program, options)

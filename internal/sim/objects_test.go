@@ -39,10 +39,10 @@ func TestFieldsAreAsTheProviderSendsThem(t *testing.T) {
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: a, uid: b, resourceVersion: "1", generation: 2, managedFields: [], creationTimestamp: c}
-spec: {preserveUnknownFields: false, schema: [{x_kubernetes_list_type: map, x_kubernetes_other: kept, default: null}]}
+spec: {preserveUnknownFields: false, schema: [{x_kubernetes_list_type: map, x_kubernetes_other: kept, default: null}, null]}
 status: {}`)}))
 	const want = "map[apiVersion:apiextensions.k8s.io/v1 kind:CustomResourceDefinition metadata:map[name:a] " +
-		"spec:map[schema:[map[default:<nil> x-kubernetes-list-type:map x_kubernetes_other:kept]]]]"
+		"spec:map[schema:[map[x-kubernetes-list-type:map x_kubernetes_other:kept] <nil>]]]"
 	if text := fmt.Sprint(got["CustomResourceDefinition a"].Fields); text != want {
 		t.Errorf("got  %s\nwant %s", text, want)
 	}

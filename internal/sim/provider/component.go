@@ -62,6 +62,8 @@ func (k *Kubernetes) registerChildren(component *engine.Resource, objects []Obje
 		if value.Reveal(component.Inputs["skipAwait"]) == true {
 			o.Fields = value.MergeFields(o.Fields, value.Nest("true", "metadata", "annotations", "pulumi.com/skipAwait"))
 		}
+		// The real provider registers children with Pulumi's Go SDK, which leaves out a map's null values.
+		o.Fields, _ = value.Rewrite(o.Fields, withoutNulls).(map[string]any)
 		child := engine.Child{Type: o.Token(), Name: prefix + o.ID.Path(), Inputs: o.withSecretData().Fields, Source: o.Source}
 		for _, need := range needs[i] {
 			if err := registerChild(need); err != nil {

@@ -23,7 +23,7 @@ func (k *Kubernetes) liveState(r *engine.Resource) (engine.State, error) {
 		return engine.State{Outputs: value.MergeFields(r.Inputs, nil)}, nil
 	}
 	o := objects[0]
-	o.Fields, _ = value.Rewrite(o.Fields, withoutNulls).(map[string]any)
+	o.Fields, _ = value.Rewrite(o.Fields, withoutNulls).(map[string]any) // to the API server they are unset
 	if k.mayBeNamespaced(o) {
 		o = o.withMetadata("namespace", kinds.DefaultNamespace)
 	}
@@ -41,7 +41,7 @@ func (k *Kubernetes) liveState(r *engine.Resource) (engine.State, error) {
 	return engine.State{ID: o.Path(), Outputs: outputs}, nil
 }
 
-// withoutNulls drops the null fields of a map that the caller owns. To the API server they are unset.
+// withoutNulls drops the null fields of a map that the caller owns.
 func withoutNulls(v any) any {
 	fields, _ := v.(map[string]any)
 	maps.DeleteFunc(fields, func(_ string, field any) bool { return field == nil })

@@ -68,17 +68,17 @@ func TestExport(t *testing.T) {
 	const text = `{"version": 3, "deployment": {"resources": [
 	{"urn": "urn:pulumi:STACK::app::pulumi:pulumi:Stack::app-STACK", "outputs": {
 		"plain": 1, "shown": {` + secret + `, "plaintext": "{\"a\":\"b\"}"}, "locked": {` + secret + `, "ciphertext": "v1:x:y"}}},
-	{"urn": "urn:pulumi:STACK::app::aws:rds:Instance::db", "custom": true, "id": "db-STACK", "inputs": {"size": "s"}, "outputs": {"size": "s", "host": "h"}},
+	{"urn": "urn:pulumi:STACK::app::aws:rds:Instance::db", "custom": true, "id": "db-STACK", "inputs": {"size": "s"}, "outputs": {"size": "s", "host": "\ud83d\ude00"}},
 	{"urn": "urn:pulumi:STACK::app::aws:rds:Instance::db", "custom": true, "id": "replaced", "delete": true},
 	{"urn": "urn:pulumi:STACK::app::kubernetes:yaml/v2:ConfigGroup::group", "outputs": {"resources": []}},
 	{"urn": "urn:pulumi:STACK::app::kubernetes:core/v1:Service::web", "custom": true, "outputs": {"status": {}}}]}}`
-	s, err := load(t, strings.ReplaceAll(text, "STACK", "dev"), strings.ReplaceAll(text, "STACK", "prod"))
+	s, err := load(t, strings.ReplaceAll(text, "STACK", "dev"), "\ufeff"+strings.NewReplacer("STACK", "prod", `\ud83d\ude00`, "").Replace(text))
 	if err != nil {
 		t.Fatal(err)
 	}
 	const urn = "urn:pulumi:dev::app::"
 	expect(t, s.Outputs(reference("acme/app/prod"))["outputs"], "map[plain:1 shown:{map[a:b]}]")
-	expect(t, s.Outputs(&engine.Resource{URN: urn + "aws:rds:Instance::db", Type: "t", Inputs: m{"size": "xl"}}), "map[host:h id:db-dev]")
+	expect(t, s.Outputs(&engine.Resource{URN: urn + "aws:rds:Instance::db", Type: "t", Inputs: m{"size": "xl"}}), "map[host:😀 id:db-dev]")
 	expect(t, s.Outputs(&engine.Resource{URN: urn + "kubernetes:yaml/v2:ConfigGroup::group", Type: "t"}) == nil, "true")
 	expect(t, s.Deployed, "map["+urn+"kubernetes:core/v1:Service::web:map[status:map[]]]")
 	if warnings := s.Warnings(); len(warnings) != 2 || !strings.Contains(warnings[0], "cannot decrypt") {
@@ -92,6 +92,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 		bomb += fmt.Sprintf(", v%d: &v%[1]d [*v%d, *v%[2]d]", i, i-1)
 	}
 	for text, want := range map[string]string{
+		"":                         "is empty",
 		"stack: {}":                `line 1: the key "stack" is not one of`,
 		"hunter2":                  "line 1: cannot unmarshal !!str into a map or list",
 		"stacks: {a: hunter2}":     "line 1: this must be a map",

@@ -8,7 +8,6 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/sig"
-	"gopkg.in/yaml.v3"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
@@ -16,21 +15,20 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
+// A deployment is the part of an export that matters here.
+type deployment struct {
+	Secrets   struct{ State struct{ Salt string } } `json:"secrets_providers" yaml:"secrets_providers"`
+	Resources []struct {
+		URN             resource.URN
+		ID              string
+		Custom, Delete  bool
+		Inputs, Outputs map[string]any
+	}
+}
+
 // readExport reads the deployment of `pulumi stack export`. Its outputs answer references to its
 // stack. If that is the stack being run, its resources also answer for themselves.
-func (s *Set) readExport(path string, node *yaml.Node) error {
-	var deployment struct {
-		Secrets   struct{ State struct{ Salt string } } `yaml:"secrets_providers"`
-		Resources []struct {
-			URN             resource.URN
-			ID              string
-			Custom, Delete  bool
-			Inputs, Outputs map[string]any
-		}
-	}
-	if err := node.Decode(&deployment); err != nil {
-		return err
-	}
+func (s *Set) readExport(path string, deployment *deployment) error {
 	export := export{entry: s.newEntry("%s: the exported stack", path), path: path, passphrase: project.NewPassphrase(deployment.Secrets.State.Salt)}
 	for _, r := range deployment.Resources {
 		if !r.URN.IsValid() {

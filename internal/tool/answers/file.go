@@ -2,6 +2,7 @@ package answers
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,11 +18,22 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
-// read adds the answers in one file. JSON is YAML too, so one parser reads both forms.
+// read adds the answers in one file.
 func (s *Set) read(path string) error {
 	data, err := project.ReadFile(path)
 	if err != nil {
 		return fmt.Errorf("--values: %w", err)
+	}
+	// An export is JSON, whose strings may hold characters that YAML refuses or folds.
+	var export struct{ Deployment *deployment }
+	if json.Unmarshal(data, &export) == nil && export.Deployment != nil {
+		if err := s.readExport(path, export.Deployment); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return fmt.Errorf("%s is empty; if it should hold an exported stack, check that the export succeeded", path)
 	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
@@ -47,8 +59,12 @@ func (s *Set) readDocument(path string, root *yaml.Node) error {
 	if err := root.Decode(&sections); err != nil {
 		return err
 	}
-	if deployment, ok := sections["deployment"]; ok {
-		return s.readExport(path, &deployment)
+	if node, ok := sections["deployment"]; ok { // an export that a Windows shell saved as UTF-16, for example
+		var exported deployment
+		if err := node.Decode(&exported); err != nil {
+			return err
+		}
+		return s.readExport(path, &exported)
 	}
 	if err := checkKeys(root, "stacks", "resources", "functions", "cluster"); err != nil {
 		return err

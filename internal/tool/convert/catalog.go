@@ -11,6 +11,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/api"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+	"github.com/lazyk8s/lazyk8s/internal/tool/spelling"
 )
 
 // A catalog holds the kinds that have Go types: the built-in ones, and those of the user's CRD packages.
@@ -73,7 +74,7 @@ func (c *conversion) findCustomType(r *resource) {
 		advice := ""
 		if len(versions) > 0 {
 			advice = ". Use the apiVersion " + versions[0]
-		} else if near := nearest(r.Kind, builtIn); near != "" {
+		} else if near := spelling.Nearest(r.Kind, builtIn); near != "" {
 			advice = ". Did you mean " + near + "?"
 		}
 		c.fail(r, r.root.child("kind"), "Kubernetes has no kind %s in %s%s", r.Kind, printable(r.APIVersion), advice)

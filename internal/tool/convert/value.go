@@ -9,6 +9,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+	"github.com/lazyk8s/lazyk8s/internal/tool/spelling"
 )
 
 // maxInlineLength is the length of the longest composite literal that stays on one line.
@@ -252,7 +253,7 @@ func (s speller) unknownField(n *node, of *emit.Struct) {
 		keys[field.Key] = true
 	}
 	advice := "Remove it or check its indentation"
-	if near := nearest(n.key, slices.Sorted(maps.Keys(keys))); near != "" {
+	if near := spelling.Nearest(n.key, slices.Sorted(maps.Keys(keys))); near != "" {
 		advice = "Did you mean " + near + "?"
 	}
 	s.fail(s.r, n, "%s is not a field of %s. %s", n.path(), of.Symbol, advice)

@@ -1,4 +1,5 @@
-package convert
+// Package spelling suggests what a misspelt name was meant to be.
+package spelling
 
 import (
 	"strings"
@@ -6,8 +7,8 @@ import (
 	"github.com/agext/levenshtein"
 )
 
-// nearest returns the name of which the given one is most likely a typo, or "".
-func nearest(given string, names []string) (found string) {
+// Nearest returns the name of which the given one is most likely a typo, or "".
+func Nearest(given string, names []string) (found string) {
 	best := min(len(given)/3, 2) + 1
 	for _, name := range names {
 		if distance := levenshtein.Distance(strings.ToLower(given), strings.ToLower(name), nil); distance < best {

@@ -21,6 +21,7 @@ Only diff differs: it exits with 1 if it finds a change, and with 2 on failure.`
 	}
 	root.AddCommand(
 		newBuildCommand(),
+		newCheckCommand(),
 		newConvertCommand(),
 		newDiffCommand(),
 		newExplainCommand(),

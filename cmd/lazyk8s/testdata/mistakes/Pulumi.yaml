@@ -1,0 +1,2 @@
+name: mistakes
+runtime: go

@@ -1,0 +1,132 @@
+// Package check finds what the API server would refuse, and likely mistakes across objects, with no cluster.
+//
+// The server's rules run in the heavy module's validate program. This package adds what that
+// cannot know: the target release, unknown and secret values, patches, and where an object came from.
+package check
+
+import (
+	"context"
+	"io"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/tool/check/releases"
+	"github.com/lazyk8s/lazyk8s/internal/tool/heavy"
+)
+
+// Options describe the target cluster, and what to report.
+type Options struct {
+	// KubeVersion is the target release, as [releases.Parse] takes it.
+	KubeVersion string
+	// FeatureGates has the form of kube-apiserver's flag: "A=true,B=false".
+	FeatureGates string
+	// CRDs names files, folders and URLs with the definitions that the cluster has already.
+	CRDs []string
+	// Ignore silences warnings. Each entry is "RULE" or "RULE=KIND/[NAMESPACE/]NAME".
+	Ignore []string
+	// Dir is the user's project, and Progress is told how the validator's first build is going.
+	Dir      string
+	Progress io.Writer
+}
+
+// A Checker holds options that have been read and found valid.
+type Checker struct {
+	release      releases.Release
+	featureGates string
+	crds         []provider.Object
+	ignores      []ignore
+	validator    heavy.Program
+}
+
+// New reads the options, so that a mistake in them is reported before anything slow starts.
+func New(ctx context.Context, opts Options) (*Checker, error) {
+	release, err := releases.Parse(opts.KubeVersion)
+	if err != nil {
+		return nil, err
+	}
+	ignores, err := parseIgnores(opts.Ignore)
+	if err != nil {
+		return nil, err
+	}
+	crds, err := readDefinitions(ctx, opts.CRDs)
+	if err != nil {
+		return nil, err
+	}
+	return &Checker{release, opts.FeatureGates, crds, ignores, heavy.Program{Name: "validate", Dir: opts.Dir, Progress: opts.Progress}}, nil
+}
+
+// Input is what to check: a program's objects, or the result of [ReadManifests].
+type Input struct {
+	Objects []provider.Object
+
+	// unreadable holds the faults that reading found, and texts what cannot be read a second time.
+	unreadable []Finding
+	texts      map[string][]byte
+}
+
+// Check returns every finding at once. An error means that the objects could not be checked.
+func (c *Checker) Check(ctx context.Context, input Input) (*Report, error) {
+	subjects := make([]*subject, len(input.Objects))
+	for i, o := range input.Objects {
+		subjects[i] = newSubject(o)
+	}
+	definitions := c.definitions(subjects)
+	for _, s := range subjects {
+		if s.definition = definitions.of(s); s.definition != nil {
+			s.checkCustomVersion()
+		} else {
+			s.checkRelease(c.release)
+		}
+	}
+	if err := c.validate(ctx, subjects); err != nil {
+		return nil, err
+	}
+	checkAcross(subjects)
+	return c.report(input, subjects), nil
+}
+
+// A definition is a CustomResourceDefinition from the input or from [Options.CRDs].
+type definition struct {
+	object.Definition
+	*subject
+}
+
+// definitionKey has no provider for a definition that every cluster has.
+type definitionKey struct {
+	provider string
+	kind     object.GroupKind
+}
+
+type definitionSet map[definitionKey]*definition
+
+func (c *Checker) definitions(subjects []*subject) definitionSet {
+	set := definitionSet{}
+	add := func(cluster string, s *subject) {
+		if isDefinition(s.Object) {
+			if d, ok := object.DefinitionOf(s.known); ok {
+				set[definitionKey{cluster, d.GroupKind}] = &definition{d, s}
+			}
+		}
+	}
+	// Two providers often point at one cluster, so another provider's CRD is better than none.
+	for _, s := range subjects {
+		add("", s)
+	}
+	for _, o := range c.crds {
+		add("", newSubject(o))
+	}
+	for _, s := range subjects {
+		add(s.Provider, s)
+	}
+	return set
+}
+
+func (set definitionSet) of(s *subject) *definition {
+	if len(set) == 0 || releases.Lookup(s.APIVersion, s.Kind) != nil {
+		return nil
+	}
+	if own := set[definitionKey{s.Provider, s.GroupKind()}]; own != nil {
+		return own
+	}
+	return set[definitionKey{"", s.GroupKind()}]
+}

@@ -1,0 +1,186 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim/value"
+	"github.com/lazyk8s/lazyk8s/internal/tool/check/releases"
+	"github.com/lazyk8s/lazyk8s/internal/tool/spelling"
+)
+
+// These types mirror those of package validate in the heavy module, which describes them.
+type (
+	request struct {
+		Release, FeatureGates string
+		Definitions           []any
+		Objects               []requestObject
+	}
+	requestObject struct {
+		APIVersion, Kind string
+		Body             any
+		// Definition counts from 1, and is 0 for a built-in kind.
+		Definition int `json:",omitempty"`
+	}
+	response struct {
+		Rules   string
+		Results []result
+	}
+	result struct {
+		Unchecked string
+		Problems  []problem
+	}
+	problem struct {
+		Type, Path, Detail string
+		Choices            []string
+		// shown replaces Detail in the report, if that may hold a secret.
+		shown string
+	}
+)
+
+// The types of problem that are handled on their own.
+const (
+	unknownField = "UnknownField"
+	wrongType    = "WrongType"
+	tooLarge     = "TooLarge"
+	warning      = "Warning"
+	deprecated   = "Deprecated"
+	dropped      = "Dropped"
+	invalid      = "FieldValueInvalid"
+	required     = "FieldValueRequired"
+	notFound     = "FieldValueNotFound"
+	duplicate    = "FieldValueDuplicate"
+)
+
+// validate runs the server's rules on all the objects, in one call of the validator.
+func (c *Checker) validate(ctx context.Context, subjects []*subject) error {
+	req := request{Release: c.release.String(), FeatureGates: c.featureGates}
+	numbers := map[*definition]int{nil: 0}
+	var sent []*subject
+	for _, s := range subjects {
+		if s.unserved || s.unchecked != "" {
+			continue
+		}
+		if s.definition == nil && releases.Lookup(s.APIVersion, s.Kind) == nil {
+			s.unchecked = "its CustomResourceDefinition is not among the objects or the supplied CRDs"
+			continue
+		}
+		if _, numbered := numbers[s.definition]; !numbered {
+			req.Definitions = append(req.Definitions, s.definition.body(s.definition.known))
+			numbers[s.definition] = len(req.Definitions)
+		}
+		sent = append(sent, s)
+		req.Objects = append(req.Objects, requestObject{s.APIVersion, s.Kind, s.body(s.known), numbers[s.definition]})
+		if s.secret {
+			req.Objects = append(req.Objects, requestObject{s.APIVersion, s.Kind, s.body(s.decoy()), numbers[s.definition]})
+		}
+	}
+	if len(sent) == 0 {
+		return nil
+	}
+	var answer response
+	if err := c.validator.Call(ctx, req, &answer); err != nil {
+		return err
+	}
+	if answer.Rules != releases.Rules.String() || len(answer.Results) != len(req.Objects) {
+		return fmt.Errorf("the validator, which has the rules of Kubernetes %s, belongs to another version of lazyk8s", answer.Rules)
+	}
+	for _, s := range sent {
+		verdict := answer.Results[0]
+		answer.Results = answer.Results[1:]
+		if s.secret {
+			verdict.Problems = s.redact(verdict.Problems, answer.Results[0].Problems)
+			answer.Results = answer.Results[1:]
+		}
+		s.accept(verdict, min(c.release, releases.Rules))
+	}
+	return nil
+}
+
+// body returns fields as the provider would send them, but without the unknown values.
+func (s *subject) body(fields map[string]any) any {
+	if s.Autonamed && s.Name != "" {
+		// The provider adds a dash and eight characters, which count toward the limits on length.
+		fields = value.MergeFields(fields, value.Nest(value.Text(fields, "metadata", "name")+"-xxxxxxxx", "metadata", "name"))
+	}
+	if len(s.unknowns)+len(s.refused) == 0 {
+		return fields
+	}
+	return value.Rewrite(fields, func(v any) any {
+		if inner, isMap := v.(map[string]any); isMap {
+			maps.DeleteFunc(inner, func(_ string, field any) bool { return field == nil })
+		} else if value.IsUnknown(v) {
+			return nil // it stays in a list, so that the other items keep their indexes
+		}
+		return v
+	})
+}
+
+// accept turns the validator's problems into findings, unless they may come from what it was not told.
+func (s *subject) accept(verdict result, release releases.Release) {
+	s.unchecked = verdict.Unchecked
+	for _, p := range verdict.Problems {
+		p.Path = s.asWritten(p.Path)
+		at, found, rest := resolve(s.known, p.Path)
+		field := place{at, rest}
+		f := fault{rule: Invalid, at: at, field: p.Path, message: cmp.Or(p.shown, p.Detail)}
+		switch {
+		case p.Type == unknownField:
+			f.rule, f.message = UnknownField, "there is no such field; check its spelling and indentation"
+			if near := spelling.Nearest(at.lastKey(), p.Choices); near != "" {
+				f.message = fmt.Sprintf("there is no such field; did you mean %q?", near)
+			}
+		case p.Type == wrongType:
+			s.refused = append(s.refused, at)
+		case p.Type == tooLarge:
+		case p.Type == deprecated:
+			f.rule = Deprecated
+		case p.Type == dropped:
+			if rest != "" || value.IsUnknown(found) {
+				continue // it was a default
+			}
+			f.rule, f.message = OffByDefault, fmt.Sprintf("Kubernetes %s ignores this field, unless a feature gate that is off by default is turned on", release)
+		case isConsequence(p) && len(verdict.Problems) > 1:
+			continue
+		case slices.ContainsFunc(s.refused, func(r path) bool { return follows(r, p, field) }):
+			continue
+		case s.Patch && !(rest == "" && (isSelfContained(p) || p.Type == warning)):
+			continue
+		case slices.ContainsFunc(s.unknowns, func(u path) bool { return s.mayCause(u, p, field) }):
+			continue
+		case p.Type == warning:
+			if strings.Contains(p.Detail, "fractional byte value") {
+				continue // the rule MemoryUnit says it better
+			}
+			f.rule = ServerWarning
+		}
+		s.faults = append(s.faults, f)
+	}
+}
+
+// asWritten corrects the paths in a CRD. The server moves what all its versions have in common up into the spec.
+func (s *subject) asWritten(path string) string {
+	if s.GroupKind() != object.DefinitionKind {
+		return path
+	}
+	for moved, written := range map[string]string{
+		"spec.validation.": "schema.", "spec.subresources.": "subresources.",
+		"spec.additionalPrinterColumns[": "additionalPrinterColumns[", "spec.selectableFields[": "selectableFields[",
+	} {
+		if rest, ok := strings.CutPrefix(path, moved); ok {
+			return "spec.versions[0]." + written + rest
+		}
+	}
+	return path
+}
+
+// isConsequence recognises two problems that only follow from others: the note that
+// CEL rules were skipped, and the status that the server derives for a faulty CRD.
+func isConsequence(p problem) bool {
+	return p.Path == "" && strings.Contains(p.Detail, "some validation rules were not checked") || p.Path == "status.storedVersions"
+}

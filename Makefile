@@ -5,7 +5,7 @@ STACK := pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver
 # $(call with,TOOLS) starts a command that has those tools on its PATH.
 with = tools=$$(dev/tools/install.sh $(1)) && export PATH="$$tools:$$PATH" &&
 
-.PHONY: test race lint vet parity round-trip charts bench-charts stack e2e cross bench bench-quick bench-convert bench-explain fuzz import generate check-generated
+.PHONY: test race lint vet parity round-trip charts bench-charts stack e2e cross bench bench-quick verdicts bench-check bench-convert bench-explain fuzz import generate check-generated
 
 test:
 	go test ./...
@@ -50,6 +50,9 @@ stack:
 e2e:
 	$(call with,$(STACK)) go -C dev test -count 1 -timeout 60m ./e2e
 
+verdicts:
+	$(call with,kube-apiserver) go -C dev test -count 1 -v -timeout 30m ./verdicts
+
 # Only the command has files that differ by system. CROSS=./... builds the whole SDK too.
 CROSS := ./cmd/...
 cross:
@@ -61,6 +64,12 @@ bench:
 
 bench-quick:
 	go -C dev run ./bench -quick
+
+# A validator that cannot be installed is left out.
+bench-check:
+	$(call with,kube-apiserver) for tool in kubeconform kubectl-validate; do \
+		if dir=$$(dev/tools/install.sh $$tool); then PATH="$$dir:$$PATH"; fi; \
+	done && go -C dev run ./verdicts/bench
 
 bench-convert:
 	go -C dev test -run '^$$' -bench . -benchtime 5x ./convert
@@ -74,6 +83,7 @@ fuzz:
 
 import:
 	go run ./internal/tool/gen/cmd import
+	go generate ./internal/tool/check/releases
 
 generate:
 	go run ./internal/tool/gen/cmd generate

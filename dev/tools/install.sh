@@ -6,6 +6,7 @@
 # folder, keyed by their pin, so a fresh clone finds them again.
 #
 # Tools: pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver golangci-lint helm
+# kubeconform kubectl-validate
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -47,6 +48,17 @@ conda() {
 	echo "$dir/bin"
 }
 
+# go_install NAME PACKAGE VERSION prints the folder that holds NAME. It keeps the compiler's
+# optimisations, since these tools are compared for speed.
+go_install() {
+	local dir=$cache/$1-$3
+	if [ ! -x "$dir/$1" ]; then
+		say "building $1 $3 into $dir (once)"
+		GOFLAGS=-trimpath CGO_ENABLED=0 GOBIN=$dir go install "$2@$3" >&2
+	fi
+	echo "$dir"
+}
+
 install() {
 	local version
 	case $1 in
@@ -84,6 +96,12 @@ install() {
 			touch "$cache/golangci-lint-$lint_version/.complete"
 			echo "$cache/golangci-lint-$lint_version/bin"
 		fi
+		;;
+	kubeconform)
+		go_install "$1" github.com/yannh/kubeconform/cmd/kubeconform v0.8.0
+		;;
+	kubectl-validate)
+		go_install "$1" sigs.k8s.io/kubectl-validate v0.0.4
 		;;
 	*)
 		say "unknown tool $1"

@@ -72,7 +72,15 @@ install() {
 			github.com/pulumi/pulumi/sdk/v3/go/pulumi-language-go ""
 		;;
 	pulumi-resource-kubernetes)
-		build "$1" provider "$(pin provider github.com/pulumi/pulumi-kubernetes/provider/v4)" . ""
+		local module=github.com/pulumi/pulumi-kubernetes/provider/v4 source
+		version=$(pin provider $module)-schema
+		if [ ! -e "$cache/$1-$version/schema.json" ]; then
+			go -C "$here/provider" mod download $module
+			source=$(go -C "$here/provider" list -m -f '{{.Dir}}' $module)
+			mkdir -p "$cache/$1-$version"
+			cp "$source/cmd/pulumi-resource-kubernetes/schema.json" "$cache/$1-$version/"
+		fi
+		build "$1" provider "$version" . ""
 		;;
 	kube-apiserver)
 		if [ -n "${KUBEBUILDER_ASSETS:-}" ]; then

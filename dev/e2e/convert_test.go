@@ -33,7 +33,7 @@ func TestConvertAdoptsLiveObjects(t *testing.T) {
 		t.Fatalf("want 9 typed objects to import:\n%s", source)
 	}
 
-	// Only how the program is started changes: the pinned language host would build it with flags of its own.
+	// The pinned language host would build the program with flags of its own, which share no cache.
 	check(t, goBuild(t, project.dir, ".", filepath.Join(project.dir, binaryName)))
 	s := newStack(t, project, "default")
 	for _, command := range regexp.MustCompile(`kubectl get secret .*`).FindAll(source, -1) {
@@ -51,5 +51,4 @@ func TestConvertAdoptsLiveObjects(t *testing.T) {
 	ns.expect(t, "deployment/web", "{.spec.template.spec.containers[0].resources.limits.cpu}", "500m")
 	ns.expectSecret(t, "db", `db\.password`, secret)
 	s.expectEncrypted(t, secret)
-	t.Log(printed, string(source))
 }

@@ -45,6 +45,8 @@ type resource struct {
 	// exported means that the object was read from a cluster.
 	exported bool
 	secrets  []Secret
+	// secretOutputs names the outputs that only the program can make secret.
+	secretOutputs []string
 	// after holds what must exist first, although no field refers to it.
 	after []*resource
 

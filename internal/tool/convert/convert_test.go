@@ -120,7 +120,7 @@ const (
 func TestMistakes(t *testing.T) {
 	for _, c := range []struct{ input, want string }{
 		{pod + "spec:\n  containers:\n  - name: a\n    imagee: b\n", "in.yaml:7: Pod a: spec.containers[0].imagee is not a field of corev1.ContainerArgs. Did you mean image?"},
-		{configMap + "---\n# A comment\n" + pod + "containers: []\n", "in.yaml:9: Pod a: containers is not a field of corev1.PodArgs. Remove it"},
+		{configMap + "---\n# A comment\n" + pod + "containers: null\n", "in.yaml:9: Pod a: containers is not a field of corev1.PodArgs. Remove it"},
 		{"apiVersion: v1\nkind: List\nitems:\n- apiVersion: v1\n  kind: Pod\n  metadata: {name: a}\n  spek: {}\n", "in.yaml:7: Pod a: spek is not"},
 		{"{\"apiVersion\": \"v1\", \"kind\": \"Pod\",\n\"metadata\": {\"name\": \"a\",\n\"label\": {}}}", "in.yaml:3: Pod a: metadata.label is not"},
 		{configMap + "data:\n  version: 1.10\n", "in.yaml:5: ConfigMap a: data.version must be a string, but is a number. Put it in quotes"},
@@ -152,6 +152,7 @@ func TestMistakes(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for _, c := range []struct{ input, source, message string }{
+		{configMap + "data: {a: null}\n", "Data: pulumi.StringMap{}", "in.yaml:4: ConfigMap a: data.a is null"},
 		{"apiVersion: v1\nkind: Pod\nmetadata: {generateName: a-}\n", `NewPod(ctx, "a",`, "enableServerSideApply"},
 		{"apiVersion: batch/v1beta1\nkind: CronJob\nmetadata: {name: a}\n", "batchv1beta1.NewCronJob", "Kubernetes 1.25 and later do not serve it"},
 		{"apiVersion: v1\nkind: Pod\nmetadata: {name: a, uid: b, ownerReferences: [{uid: c}]}\n", "!Owner", "ownerReferences is left out"},

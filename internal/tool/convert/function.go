@@ -106,8 +106,12 @@ func (s speller) call() (constructor, args string) {
 // options returns the last arguments of the constructor, each after a comma.
 func (s speller) options() string {
 	var options string
-	for _, other := range s.r.after {
-		options += ", pulumi.DependsOn([]pulumi.Resource{" + s.variable(other) + "})"
+	if len(s.r.after) > 0 {
+		var variables []string
+		for _, other := range s.r.after {
+			variables = append(variables, s.variable(other))
+		}
+		options += ", pulumi.DependsOn([]pulumi.Resource{" + strings.Join(variables, ", ") + "})"
 	}
 	if s.Import {
 		id := s.r.ID
@@ -115,6 +119,10 @@ func (s speller) options() string {
 			id.Namespace = ""
 		}
 		options += ", pulumi.Import(pulumi.ID(" + strconv.Quote(id.Path()) + "))"
+	}
+	if outputs := s.r.secretOutputs; outputs != nil {
+		options += ",\n\t// The provider does not mark the values that it imports as secret.\n" +
+			`pulumi.AdditionalSecretOutputs([]string{"` + strings.Join(outputs, `", "`) + `"})`
 	}
 	switch {
 	case s.isProgram():

@@ -39,8 +39,13 @@ func (c *conversion) link() {
 		}
 		for _, n := range r.mentions() {
 			// A name that would close a cycle stays a string.
-			if target := byKey[r.named(n)]; target != nil && r.canWaitFor(target, n) && place(target) {
+			target := byKey[r.named(n)]
+			switch {
+			case target == nil || !r.canWaitFor(target, n) || !place(target):
+			case !slices.Contains(target.secretOutputs, "metadata"):
 				n.target = target
+			case !slices.Contains(r.after, target): // A reference would make the name a secret.
+				r.after = append(r.after, target)
 			}
 		}
 		placed[r], ordered = true, append(ordered, r)

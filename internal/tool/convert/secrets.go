@@ -41,10 +41,24 @@ func (c *conversion) markSecrets() {
 		}
 	}
 	for _, r := range c.resources {
+		if c.Import && len(r.secrets) > 0 {
+			r.secretOutputs = r.outputsWithSecrets()
+		}
 		c.dropComments(r, r.root, func(comment string) bool {
 			return containsAny(comment, values) || commentedOutSecret.MatchString(comment)
 		})
 	}
+}
+
+// outputsWithSecrets returns the outputs that an import would leave in the state unencrypted, although they hold
+// secret values. The provider keeps a copy of the live object's fields in __inputs.
+func (r *resource) outputsWithSecrets() []string {
+	outputs := []string{"__inputs"}
+	annotations := r.root.child("metadata", "annotations")
+	if annotations != nil && !all(annotations.children, func(n *node) bool { return n.key != lastApplied && n.secretKey == "" }) {
+		outputs = append(outputs, "metadata")
+	}
+	return outputs
 }
 
 var commentedOutSecret = regexp.MustCompile(`(?m)^[#\s]*kind:\s*["']?Secret["']?\s*$`)

@@ -40,7 +40,9 @@ items:
           job-name: setup
       spec:
         containers:
-        - image: busybox
+        - envFrom:
+          - secretRef: {name: db}
+          image: busybox
           name: setup
 - apiVersion: v1
   kind: Pod

@@ -142,7 +142,7 @@ func (r *random) custom(crd object) (objects []object) {
 	definition, _ := core.DefinitionOf(crd)
 	for _, version := range core.At(crd, "spec", "versions").([]any) {
 		if core.At(version, "served") == true {
-			for range 3 {
+			for range 5 {
 				o := r.ofSchema(core.At(version, "schema", "openAPIV3Schema"), 0).(object)
 				objects = append(objects, r.complete(o, definition.Group+"/"+core.Text(version, "name"), definition.Kind, definition.Namespaced))
 			}

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,27 +95,35 @@ func TestEveryServedKind(t *testing.T) {
 	p.convertObjects(t, "kinds", want)
 	p.finish(t)
 	expectSame(t, p.render(t, "kinds"), want)
+	t.Logf("rendered %d objects", len(want))
 	p.lint(t, withoutWholeProgramLinters...)
-	t.Logf("%d objects", len(want))
 }
 
 // TestSharedCRDs converts custom resources three times: with no types, with their CRDs in the
-// input, and with the packages that this has left in the module.
+// input, and with the packages that this has left in the module. The types of the largest CRDs take
+// minutes to compile, so those stay untyped unless LAZYK8S_COMPILE_PUBLIC_CRDS is set.
 func TestSharedCRDs(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(shared(t, "crds"), "*.yaml"))
 	check(t, err)
-	var definitions, resources []object
+	var definitions, resources, typed []object
 	random := newRandom()
 	for _, file := range files {
-		for _, definition := range decode(t, read(t, file)) {
+		text := read(t, file)
+		for _, definition := range decode(t, text) {
 			delete(definition, "status")
-			definitions, resources = append(definitions, definition), append(resources, random.custom(definition)...)
+			// The other versions mostly repeat this one.
+			spec := definition["spec"].(object)
+			spec["versions"] = slices.DeleteFunc(spec["versions"].([]any), func(version any) bool { return core.At(version, "storage") != true })
+			objects := random.custom(definition)
+			if resources = append(resources, objects...); len(text) < 500_000 || os.Getenv("LAZYK8S_COMPILE_PUBLIC_CRDS") != "" {
+				definitions, typed = append(definitions, definition), append(typed, objects...)
+			}
 		}
 	}
 	p := newProject(t)
 	p.convertObjects(t, "untyped", resources)
-	p.convertObjects(t, "both", append(resources, definitions...))
-	p.convertObjects(t, "typed", resources)
+	p.convertObjects(t, "both", slices.Concat(typed, definitions))
+	p.convertObjects(t, "typed", typed)
 	for _, pkg := range p.packages {
 		sources, err := filepath.Glob(filepath.Join(p.dir, pkg, "*.go"))
 		check(t, err)
@@ -127,8 +137,8 @@ func TestSharedCRDs(t *testing.T) {
 	}
 	p.finish(t)
 	expectSame(t, p.render(t, "untyped"), resources)
-	expectSame(t, p.render(t, "both"), append(resources, definitions...))
-	expectSame(t, p.render(t, "typed"), resources)
+	expectSame(t, p.render(t, "both"), slices.Concat(typed, definitions))
+	expectSame(t, p.render(t, "typed"), typed)
+	t.Logf("rendered %d untyped objects, and %d typed ones of %d CRDs", len(resources), len(typed), len(definitions))
 	p.lint(t, append(withoutWholeProgramLinters, "--disable", "misspell")...) // The CRDs' descriptions are their authors'.
-	t.Logf("%d objects of %d CRDs", len(resources), len(definitions))
 }

@@ -98,7 +98,7 @@ func await(ctx *pulumi.Context, field string, input pulumi.Input) (string, error
 	case err != nil:
 		return "", fmt.Errorf("%s: %w", field, err)
 	case !result.Known:
-		return "", fmt.Errorf("%s must be known in a preview too", field)
+		return "", fmt.Errorf("%s must be known in a preview too, so it cannot come from a resource that does not exist yet", field)
 	case text == "":
 		return "", fmt.Errorf("missing required input %s", field)
 	}

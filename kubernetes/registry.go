@@ -15,7 +15,7 @@ import (
 // such as "apps/v1" and "storage.k8s.io/v1".
 func Loaded() []string { return impl.Loaded() }
 
-// Preload initialises the named modules now, side by side, or all that are linked
+// Preload initialises the named modules now, in parallel, or all that are linked
 // if none is named. A module whose package is not imported is an error.
 func Preload(modules ...string) error { return impl.Preload(modules...) }
 
@@ -57,7 +57,7 @@ func typeOf(token string) (apiVersion, kind string, err error) {
 	module, name, err := kinds.Parse(token)
 	// A custom resource's group has a dot, and helm.sh is the plugin's own.
 	if group, version, _ := strings.Cut(module, "/"); !strings.Contains(group, ".") || version == "" || group == "helm.sh" {
-		return "", "", fmt.Errorf("unknown type token %q: %s is neither a built-in API version nor a custom GROUP/VERSION", token, module)
+		return "", "", fmt.Errorf("unknown type token %q: %s is not a built-in API version, and a custom resource needs GROUP/VERSION with a dot in its group", token, module)
 	}
 	if kind = strings.TrimSuffix(name, "Patch"); kind == "" {
 		kind = name

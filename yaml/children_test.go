@@ -45,6 +45,13 @@ func TestBlankNamespaceKeepsEitherName(t *testing.T) {
 	}
 }
 
+func TestRemovingABlankNamespaceKeepsTheChild(t *testing.T) {
+	_, recorder := deploy(t, yaml.ConfigGroupArgs{YAML: []string{"{apiVersion: v1, kind: ConfigMap, metadata: {name: blank}}"}, ResourcePrefix: "p"})
+	if got := aliasesOf(recorder.Named(t, "p-blank")); !slices.Equal(got, []string{"::p-%!s(<nil>)/blank"}) {
+		t.Errorf("the aliases are %q", got)
+	}
+}
+
 func TestTransformationsSeeNulls(t *testing.T) {
 	const text = "{apiVersion: x.example.com/v1, kind: Yoyo, metadata: {name: a, annotations: null}, spec: {gone: null, list: [1, null], values: {cpu: null}}}"
 	var seen string
@@ -61,15 +68,15 @@ func TestTransformationsSeeNulls(t *testing.T) {
 
 func TestCustomResourceIsAliasedToTheVersionsOfItsCRD(t *testing.T) {
 	_, recorder := deploy(t, yaml.ConfigGroupArgs{YAML: []string{`
-{apiVersion: x.example.com/v1, kind: Yoyo, metadata: {name: red}}
+{apiVersion: x.example.com/v1, kind: Yoyo, metadata: {name: red, namespace: a}}
 ---
-{apiVersion: y.example.com/v1, kind: Yoyo, metadata: {name: unrelated}}
+{apiVersion: y.example.com/v1, kind: Yoyo, metadata: {name: unrelated, namespace: a}}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: yoyos.x.example.com}
 spec: {group: x.example.com, names: {kind: Yoyo}, versions: [{name: v1beta1, served: false}, {name: v1, served: true}, {name: v2, served: true}]}`}})
-	got := fmt.Sprint(aliasesOf(recorder.Named(t, "red")), aliasesOf(recorder.Named(t, "unrelated")))
+	got := fmt.Sprint(aliasesOf(recorder.Named(t, "a/red")), aliasesOf(recorder.Named(t, "a/unrelated")))
 	if got != "[kubernetes:x.example.com/v1beta1:Yoyo:: kubernetes:x.example.com/v2:Yoyo::] []" {
 		t.Errorf("the aliases are %s", got)
 	}

@@ -5,6 +5,6 @@
 // imports the group's package, and a *kubernetes.GenericResource if not; the
 // deployment is the same either way.
 //
-// All input is read and checked before any child is registered. Whatever could
-// make an object go missing, which would delete it, is an error.
+// All input is read and checked before any child is registered. A missing or broken
+// file is an error, so that Pulumi never deletes its objects by mistake.
 package yaml

@@ -28,7 +28,7 @@ type Chart struct {
 }
 
 // NewChart renders a chart once its arguments are known, and registers its objects.
-// Wherever a secret among its values shows in a child, that field is secret too.
+// If a field of a child contains one of the secret values, that field is secret too.
 func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
 	chart := new(Chart)
 	opts = append(slices.Clip(opts), impl.Aliases([]string{"kubernetes:helm.sh/v2:Chart"}))
@@ -81,10 +81,10 @@ func (a chartArgs) rendering(name string) (children.Rendering, error) {
 		ReleaseName string `json:"release_name,omitempty"`
 	}{a, name})
 	if unsupported := new(json.UnsupportedTypeError); errors.As(err, &unsupported) {
-		return children.Rendering{}, fmt.Errorf("one of its values is a %s, which JSON cannot hold", unsupported.Type)
+		return children.Rendering{}, fmt.Errorf("one of its Values has the type %s, which cannot be written as JSON", unsupported.Type)
 	} else if err != nil {
 		// The error may quote the value.
-		return children.Rendering{}, errors.New("one of its values cannot be written as JSON")
+		return children.Rendering{}, errors.New("one of its Values cannot be written as JSON")
 	}
 	return children.Rendering{
 		Function: "kubernetes:helm:template",

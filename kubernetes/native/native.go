@@ -1,4 +1,4 @@
-// Package native bridges to the Go types of k8s.io/api, of controller-runtime
+// Package native deploys and reads the Go types of k8s.io/api, of controller-runtime
 // projects, and any others that have Kubernetes' JSON form. It imports none of
 // them, so a program links only those that it uses.
 package native
@@ -71,7 +71,7 @@ func kindOf(object runtime.Object, scheme runtime.ObjectTyper) (schema.GroupVers
 		err = fmt.Errorf("the scheme has %d kinds for it", len(known))
 	}
 	if err != nil {
-		return gvk, fmt.Errorf("the %T needs its TypeMeta set: %w", object, err)
+		return gvk, fmt.Errorf("cannot tell the kind of the %T, so set its TypeMeta: %w", object, err)
 	}
 	return known[0], nil
 }

@@ -71,7 +71,7 @@ func forWire(tree any, path string) (_ any, err error) {
 	case json.Number:
 		number, err := tree.Float64()
 		if whole, notWhole := tree.Int64(); err != nil || notWhole == nil && (whole > 1<<53 || whole < -1<<53) {
-			return nil, fmt.Errorf("%s is beyond 2^53, and Pulumi would round it", strings.TrimPrefix(path, "."))
+			return nil, fmt.Errorf("%s is beyond 2^53, so Pulumi would round it", strings.TrimPrefix(path, "."))
 		}
 		return number, nil
 	case []any:

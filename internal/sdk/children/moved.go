@@ -18,38 +18,59 @@ import (
 // one that the program expanded. The old component had one of oldTypes and the given resource prefix.
 // newModule is the start of the new component's type, such as "kubernetes:yaml/v2:".
 //
-// The plugin registers the children, so only a transform, which the engine applies, can reach them.
+// The plugin registers the component and its children, so only a transform, which the engine applies, can reach them.
 func MovedFrom(newModule, prefix string, oldTypes ...string) pulumi.ResourceOption {
-	var aliases []pulumi.Alias
-	for _, oldType := range oldTypes {
-		aliases = append(aliases, pulumi.Alias{Type: pulumi.String(oldType)})
-	}
-	transform := func(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
-		if !args.Custom || args.Opts.Parent == nil || !strings.HasPrefix(args.Type, "kubernetes:") {
+	m := move{newModule, prefix, oldTypes}
+	return pulumi.Transforms([]pulumi.ResourceTransform{func(ctx context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+		aliases := m.aliases(ctx, args)
+		if aliases == nil {
 			return nil
 		}
-		_, parent, err := urnOf(ctx, args.Opts.Parent)
-		if err != nil || !strings.HasPrefix(string(parent.Type()), newModule) {
-			return nil
-		}
-		metadata := settled(ctx, args.Props["metadata"])
-		namespace, name := object.Text(settled(ctx, object.At(metadata, "namespace"))), object.Text(settled(ctx, object.At(metadata, "name")))
-		builtin, _ := kinds.Builtin(args.Type)
-		ancestors := strings.TrimSuffix(string(parent.QualifiedType()), string(parent.Type()))
-
 		opts := args.Opts
-		opts.Aliases = slices.Clip(opts.Aliases)
+		opts.Aliases = slices.Concat(opts.Aliases, aliases)
+		return &pulumi.ResourceTransformResult{Props: args.Props, Opts: opts}
+	}})
+}
+
+type move struct {
+	newModule, prefix string
+	oldTypes          []string
+}
+
+// formerTypes returns the old component types, starting with the one that has the new type's name.
+func (m move) formerTypes(newType string) []string {
+	i := slices.IndexFunc(m.oldTypes, func(old string) bool { return strings.HasSuffix(old, strings.TrimPrefix(newType, m.newModule)) })
+	return slices.Concat(m.oldTypes[max(i, 0):], m.oldTypes[:max(i, 0)])
+}
+
+// aliases returns nil for a resource that is neither the component nor one of its children.
+func (m move) aliases(ctx context.Context, args *pulumi.ResourceTransformArgs) (aliases []pulumi.Alias) {
+	if strings.HasPrefix(args.Type, m.newModule) {
+		for _, oldType := range m.formerTypes(args.Type) {
+			aliases = append(aliases, pulumi.Alias{Type: pulumi.String(oldType)})
+		}
+		return aliases
+	}
+	if args.Opts.Parent == nil || !strings.HasPrefix(args.Type, "kubernetes:") {
+		return nil
+	}
+	_, parent, err := urnOf(ctx, args.Opts.Parent)
+	if err != nil || !strings.HasPrefix(string(parent.Type()), m.newModule) {
+		return nil
+	}
+	metadata := settled(ctx, args.Props["metadata"])
+	namespace, name := object.Text(settled(ctx, object.At(metadata, "namespace"))), object.Text(settled(ctx, object.At(metadata, "name")))
+	builtin, _ := kinds.Builtin(args.Type)
+	ancestors := strings.TrimSuffix(string(parent.QualifiedType()), string(parent.Type()))
+	for _, oldType := range m.formerTypes(string(parent.Type())) {
 		for _, oldName := range formerNames(namespace, name) {
-			for _, oldType := range oldTypes {
-				for _, token := range append([]string{args.Type}, builtin.Aliases...) {
-					old := urn.New(parent.Stack(), parent.Project(), tokens.Type(ancestors+oldType), tokens.Type(token), prefixed(prefix, oldName))
-					opts.Aliases = append(opts.Aliases, pulumi.Alias{URN: pulumi.URN(old)})
-				}
+			for _, token := range append([]string{args.Type}, builtin.Aliases...) {
+				old := urn.New(parent.Stack(), parent.Project(), tokens.Type(ancestors+oldType), tokens.Type(token), prefixed(m.prefix, oldName))
+				aliases = append(aliases, pulumi.Alias{URN: pulumi.URN(old)})
 			}
 		}
-		return &pulumi.ResourceTransformResult{Props: args.Props, Opts: opts}
 	}
-	return pulumi.Composite(pulumi.Aliases(aliases), pulumi.Transforms([]pulumi.ResourceTransform{transform}))
+	return aliases
 }
 
 // formerNames returns every name that [child.names] could have given an object, the likeliest first,

@@ -64,6 +64,9 @@ func (c child) aliases(prefix string, definitions object.Definitions) pulumi.Res
 			alias.Name = pulumi.String(plain)
 			aliases = append(aliases, alias)
 		}
+	} else if name == prefixed(prefix, c.Name) {
+		// Removing a blank "namespace:" line must not rename the child either.
+		aliases = append(aliases, pulumi.Alias{Name: pulumi.String(prefixed(prefix, nullNamespace+"/"+c.Name))})
 	}
 	if aliases == nil {
 		return nil

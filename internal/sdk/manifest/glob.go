@@ -14,7 +14,7 @@ func expand(s Sources, o Options) ([]string, error) {
 	var files []string
 	for i, file := range s.Files {
 		if file == "" {
-			return nil, fmt.Errorf("file %d of %d has an empty path", i+1, len(s.Files))
+			return nil, fmt.Errorf("file %d of %d has an empty path; give it a path or URL", i+1, len(s.Files))
 		}
 		if !s.Glob || isURL(file) || !isPattern(file) {
 			files = append(files, file)

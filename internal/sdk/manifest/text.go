@@ -29,7 +29,7 @@ func toText(source string, data []byte) (string, error) {
 	for line := range strings.Lines(text) {
 		at.Line++
 		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return "", at.errorf("the text is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
+			return "", at.errorf("this line is not valid UTF-8; open the file and save it as UTF-8")
 		}
 	}
 	return text, nil

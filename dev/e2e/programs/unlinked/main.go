@@ -24,6 +24,11 @@ func main() {
 		},
 		"patch-widget": patchWidget,
 		"crontab":      cronTab,
+		"inline":       inline,
+		"before-move":  beforeMove,
+		"after-move":   afterMove,
+		"null-values":  nullValues,
+		"ambient":      ambientKubeconfig,
 	})
 }
 

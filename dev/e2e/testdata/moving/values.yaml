@@ -1,0 +1,3 @@
+data:
+  kept: default
+  removed: default

@@ -180,6 +180,33 @@ func TestFilesAsValues(t *testing.T) {
 	}
 }
 
+func TestNullRemovesADefault(t *testing.T) {
+	chart := chartWith(t, map[string]string{"limits": "toJson .Values.limits", "login": ".Values.login | toJson"},
+		files{"values.yaml": "{limits: {cpu: 1, memory: 2}, login: {user: admin}}"})
+	forEachComponent(t, func(t *testing.T, program func(string, pulumi.Map) pulumi.RunFunc) {
+		o, data := settings(kubetest.Run(t, program(chart, pulumi.Map{
+			"limits": pulumi.Map{"cpu": helmv4.Null()}, "login": pulumi.ToSecret(pulumi.Map{"user": helmv4.Null(), "token": pulumi.String("t0k3n")}),
+		}), kubetest.Options{}))
+		if got, want := fmt.Sprint(data, " ", keysWhere(data, o.IsSecret)), `map[limits:{"memory":2} login:{"token":"t0k3n"}] login`; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	})
+}
+
+func TestDependsOnAChartWaitsForItsObjects(t *testing.T) {
+	chart := chartWith(t, map[string]string{"a": "1"}, nil)
+	stack := kubetest.Run(t, func(ctx *pulumi.Context) error {
+		first, err := helmv3.NewChart(ctx, "web", helmv3.ChartArgs{Path: pulumi.String(chart), Namespace: pulumi.String("shop")})
+		if err == nil {
+			_, err = helmv4.NewChart(ctx, "after", &helmv4.ChartArgs{Chart: pulumi.String(chart)}, pulumi.DependsOn([]pulumi.Resource{first}))
+		}
+		return err
+	}, kubetest.Options{})
+	if first, _ := settings(stack); !stack.Object("ConfigMap", "default", "settings").Resource.DependsOn(first.Resource) {
+		t.Error("the second chart's object does not wait for the first one's")
+	}
+}
+
 func TestUnknownValuesMakeOnlyTheirFieldsUnknown(t *testing.T) {
 	chart := chartWith(t, map[string]string{"ip": ".Values.ip", "sum": ".Values.ip | sha256sum", "random": "randAlphaNum 20", "text": `"text"`}, nil)
 	for name, install := range components {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"log"
@@ -10,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/version"
 )
 
@@ -70,7 +70,9 @@ func wantNames(t *testing.T, res response, want string) {
 	t.Helper()
 	var names []string
 	for _, o := range res.Objects {
-		names = append(names, (&unstructured.Unstructured{Object: o.Fields}).GetName())
+		var fields struct{ Metadata struct{ Name string } }
+		must(t, json.Unmarshal(o.Fields, &fields))
+		names = append(names, fields.Metadata.Name)
 	}
 	if got := strings.Join(names, " "); got != want || res.Error != "" {
 		t.Errorf("got objects %q and error %q, want %q", got, res.Error, want)
@@ -166,7 +168,8 @@ func TestFaultyChartsGetHelmsMessage(t *testing.T) {
 		"schema/Chart.yaml": chartYAML("schema", "1.0.0"), "schema/values.schema.json": `{"required": ["host"]}`,
 		"future/Chart.yaml":  chartYAML("future", "1.0.0") + "kubeVersion: '>=1.99'",
 		"library/Chart.yaml": chartYAML("library", "1.0.0") + "type: library",
-		"empty/README":       "",
+		"text/Chart.yaml":    chartYAML("text", "1.0.0"), "text/crds/a.yaml": "just text",
+		"empty/README": "",
 	})
 	for chart, want := range map[string]string{
 		"syntax": `(syntax/templates/a.yaml:2): function "nonsense" not defined`, "yaml": "YAML parse error on yaml/templates/a.yaml",
@@ -175,6 +178,7 @@ func TestFaultyChartsGetHelmsMessage(t *testing.T) {
 	} {
 		wantError(t, expand(chartRequest{Origin: origin{Chart: chart}}), want)
 	}
+	wantError(t, expand(chartRequest{Origin: origin{Chart: "text"}, CRDs: true}), "text/crds/a.yaml: a document is not a map")
 	wantNames(t, expand(chartRequest{Origin: origin{Chart: "schema"}, SkipSchema: true}), "")
 	wantError(t, expand(chartRequest{Origin: origin{Chart: "schema"}, ValueFiles: []valueFile{{"prod.yaml", []byte("a: [")}}}), "prod.yaml: ")
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -11,7 +12,6 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/kubernetes/scheme"
 )
@@ -86,15 +86,21 @@ func crdsOf(c *chart.Chart, values map[string]any) (objects []object, err error)
 }
 
 func definedBy(crds []object) (apiVersions []string) {
-	for _, crd := range crds {
-		group, _, _ := unstructured.NestedString(crd.Fields, "spec", "group")
-		kind, _, _ := unstructured.NestedString(crd.Fields, "spec", "names", "kind")
-		field, _, _ := unstructured.NestedFieldNoCopy(crd.Fields, "spec", "versions")
-		versions, _ := field.([]any)
-		for _, v := range versions {
-			if v, _ := v.(map[string]any); v["served"] == true {
-				apiVersion := fmt.Sprintf("%s/%s", group, v["name"])
-				apiVersions = append(apiVersions, apiVersion, apiVersion+"/"+kind)
+	for _, o := range crds {
+		var crd struct {
+			Spec struct {
+				Group    string
+				Names    struct{ Kind string }
+				Versions []struct {
+					Name   string
+					Served bool
+				}
+			}
+		}
+		_ = json.Unmarshal(o.Fields, &crd) // a faulty CRD defines nothing, and it is for "lazyk8s check" to say why
+		for _, v := range crd.Spec.Versions {
+			if apiVersion := crd.Spec.Group + "/" + v.Name; v.Served {
+				apiVersions = append(apiVersions, apiVersion, apiVersion+"/"+crd.Spec.Names.Kind)
 			}
 		}
 	}

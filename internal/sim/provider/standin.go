@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/base64"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -37,6 +38,9 @@ func (s StandIns) In(v any) bool {
 
 // Mentions reports whether s contains one of the markers, in any case and before or after base64 encoding.
 func Mentions(s string, markers ...string) bool {
+	if !slices.ContainsFunc(markers, func(marker string) bool { return len(marker) <= len(s) }) {
+		return false // most keys and values end here
+	}
 	lower := strings.ToLower(s)
 	for _, marker := range markers {
 		if strings.Contains(lower, strings.ToLower(marker)) {

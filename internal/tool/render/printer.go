@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"gopkg.in/yaml.v3"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
@@ -47,14 +49,16 @@ type Printer struct {
 // Its error names every field that cannot be printed.
 func (p Printer) Print(objects []provider.Object) ([]Document, error) {
 	objects = sorted(objects)
-	errs := []error{sim.CheckOwners(objects)}
-	documents := make([]Document, len(objects))
+	documents, errs := make([]Document, len(objects)), make([]error, len(objects))
+	var group errgroup.Group // a chart's CRDs can be megabytes
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, o := range objects {
-		var err error
-		documents[i], err = p.document(o)
-		errs = append(errs, err)
+		group.Go(func() error {
+			documents[i], errs[i] = p.document(o)
+			return nil
+		})
 	}
-	if err := errors.Join(errs...); err != nil {
+	if err := errors.Join(sim.CheckOwners(objects), group.Wait(), errors.Join(errs...)); err != nil {
 		return nil, err
 	}
 	return documents, nil

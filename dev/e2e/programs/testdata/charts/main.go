@@ -22,6 +22,7 @@ func program(ctx *pulumi.Context) error {
 	namespace, other := pulumi.String(config.Require(ctx, "kubernetes:namespace")), pulumi.String(config.Require(ctx, "other"))
 	shop, yes := pulumi.String("shop"), pulumi.Bool(true)
 	values := pulumi.Map{"password": config.RequireSecret(ctx, "password"), "cache": pulumi.Map{"size": pulumi.Int(25000000)}}
+	withNull := pulumi.Map{"password": values["password"], "limits": pulumi.Map{"memory": helmv4.Null()}}
 	files := pulumi.AssetOrArchiveArray{pulumi.NewFileAsset("prod.yaml")}
 	provider, err := kubernetes.NewProvider(ctx, "other", &kubernetes.ProviderArgs{Namespace: other})
 
@@ -49,10 +50,10 @@ func program(ctx *pulumi.Context) error {
 		Chart: shop, Values: pulumi.Map{"widget": yes, "password": values["password"]}, ValueYamlFiles: files, SkipAwait: yes,
 	}, annotate))
 	export("v4-provider")(helmv4.NewChart(ctx, "v4-provider", &helmv4.ChartArgs{
-		Chart: shop, Name: pulumi.String("named"), Values: values, SkipCrds: yes, SkipAwait: yes, ResourcePrefix: pulumi.String("prefix"),
+		Chart: shop, Name: pulumi.String("named"), Values: withNull, SkipCrds: yes, SkipAwait: yes, ResourcePrefix: pulumi.String("prefix"),
 		PostRenderer: helmv4.PostRendererArgs{Command: pulumi.String("sed"), Args: pulumi.ToStringArray([]string{"s/nginx/httpd/"})},
 	}, pulumi.Provider(provider)))
-	export("v3")(helmv3.NewChart(ctx, "v3", helmv3.ChartArgs{Path: shop, Values: values, SkipCRDRendering: yes, SkipAwait: yes}))
+	export("v3")(helmv3.NewChart(ctx, "v3", helmv3.ChartArgs{Path: shop, Values: withNull, SkipCRDRendering: yes, SkipAwait: yes}))
 	export("v3-options")(helmv3.NewChart(ctx, "v3-options", helmv3.ChartArgs{
 		Path: shop, Namespace: other, Values: values, SkipCRDRendering: yes, SkipAwait: yes, IncludeTestHookResources: yes, ResourcePrefix: "prefix",
 		KubeVersion: pulumi.String("1.28.1"), APIVersions: pulumi.ToStringArray([]string{"example.com/v1"}), Transformations: []yaml.Transformation{label},

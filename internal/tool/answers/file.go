@@ -126,7 +126,7 @@ func prepare(node *yaml.Node) error {
 		}
 		*node = yaml.Node{Kind: yaml.MappingNode, Line: node.Line, Content: []*yaml.Node{text(sig.Key), text(sig.Secret), text("value"), &inner}}
 	case len(tag) > 1 && tag[1] != '!':
-		return fmt.Errorf("line %d: the only tag allowed is !secret; quote a value that starts with !", node.Line)
+		return fmt.Errorf("line %d: the only tag allowed is !secret; put other text that starts with an exclamation mark in quotes", node.Line)
 	}
 	return nil
 }

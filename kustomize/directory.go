@@ -34,10 +34,10 @@ func NewDirectory(ctx *pulumi.Context, name string, args DirectoryArgs, opts ...
 	if err := ctx.RegisterComponentResource("kubernetes:kustomize:Directory", name, directory, opts...); err != nil {
 		return nil, err
 	}
-	directory.Resources, directory.childList, err = children.Render(ctx, gate, fmt.Sprintf("Directory %q", name), args.ToDirectoryArgsOutput(), opts,
-		func(resolved any) (children.Rendering, error) {
+	directory.Resources, directory.childList, err = children.Expand(ctx, gate, fmt.Sprintf("Directory %q", name), args.ToDirectoryArgsOutput(), opts,
+		func(resolved any) (children.Expansion, error) {
 			a := resolved.(directoryArgs)
-			return children.Rendering{
+			return children.Expansion{
 				Function: "kubernetes:kustomize:directory",
 				Args:     pulumi.Map{"directory": pulumi.String(a.Directory)},
 				Settings: children.Settings{Transformations: a.Transformations, Prefix: a.ResourcePrefix},

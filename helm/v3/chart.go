@@ -39,9 +39,9 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 	if err := ctx.RegisterComponentResource("kubernetes:helm.sh/v3:Chart", name, chart, opts...); err != nil {
 		return nil, err
 	}
-	chart.Resources, chart.childList, err = children.Render(ctx, gate, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
-		func(resolved any) (children.Rendering, error) {
-			return resolved.(chartArgs).renderingWithSecrets(ctx, name, args.Values)
+	chart.Resources, chart.childList, err = children.Expand(ctx, gate, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
+		func(resolved any) (children.Expansion, error) {
+			return resolved.(chartArgs).expansionWithSecrets(ctx, name, args.Values)
 		})
 	if err != nil {
 		return nil, err
@@ -55,9 +55,9 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 	return chart, nil
 }
 
-// renderingWithSecrets is given the values as inputs too, since only those say which of them are secret.
-func (a chartArgs) renderingWithSecrets(ctx *pulumi.Context, name string, values pulumi.MapInput) (children.Rendering, error) {
-	r, err := a.rendering(name)
+// expansionWithSecrets is given the values as inputs too, since only those say which of them are secret.
+func (a chartArgs) expansionWithSecrets(ctx *pulumi.Context, name string, values pulumi.MapInput) (children.Expansion, error) {
+	r, err := a.expansion(name)
 	if err != nil {
 		return r, err
 	}
@@ -66,13 +66,13 @@ func (a chartArgs) renderingWithSecrets(ctx *pulumi.Context, name string, values
 		return r, err
 	}
 	a.Values, _ = decoys.(map[string]any)
-	if decoy, err := a.rendering(name); err == nil {
+	if decoy, err := a.expansion(name); err == nil {
 		r.DecoyArgs = pulumi.Map{"jsonOpts": decoy.Args["jsonOpts"], "decoy": pulumi.Bool(true)}
 	}
 	return r, nil
 }
 
-func (a chartArgs) rendering(name string) (children.Rendering, error) {
+func (a chartArgs) expansion(name string) (children.Expansion, error) {
 	if a.ResourcePrefix != "" {
 		name = a.ResourcePrefix + "-" + name
 	}
@@ -81,12 +81,12 @@ func (a chartArgs) rendering(name string) (children.Rendering, error) {
 		ReleaseName string `json:"release_name,omitempty"`
 	}{a, name})
 	if unsupported := new(json.UnsupportedTypeError); errors.As(err, &unsupported) {
-		return children.Rendering{}, fmt.Errorf("one of its Values has the type %s, which cannot be written as JSON", unsupported.Type)
+		return children.Expansion{}, fmt.Errorf("one of its Values has the type %s, which cannot be written as JSON", unsupported.Type)
 	} else if err != nil {
 		// The error may quote the value.
-		return children.Rendering{}, errors.New("one of its Values cannot be written as JSON")
+		return children.Expansion{}, errors.New("one of its Values cannot be written as JSON")
 	}
-	return children.Rendering{
+	return children.Expansion{
 		Function: "kubernetes:helm:template",
 		Args:     pulumi.Map{"jsonOpts": pulumi.String(options)},
 		Settings: children.Settings{Transformations: a.Transformations, SkipAwait: a.SkipAwait, Prefix: a.ResourcePrefix},

@@ -11,8 +11,8 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
 )
 
-// A Rendering asks one of the plugin's functions for a component's objects.
-type Rendering struct {
+// An Expansion asks one of the plugin's functions for a component's objects.
+type Expansion struct {
 	Function string
 	Args     pulumi.Map
 	// DecoyArgs are Args with a decoy in place of each secret, if there are secrets.
@@ -20,11 +20,11 @@ type Rendering struct {
 	Settings
 }
 
-// Render registers the children of a component whose objects the plugin renders.
+// Expand registers the children of a component whose objects the plugin expands.
 // Once args is known, plan turns its value into the call to make. The first result
 // is an output of map[string]pulumi.Resource, as in the official SDK.
-func Render(ctx *pulumi.Context, gate *Gate, label string, args pulumi.Output, opts []pulumi.ResourceOption,
-	plan func(args any) (Rendering, error),
+func Expand(ctx *pulumi.Context, gate *Gate, label string, args pulumi.Output, opts []pulumi.ResourceOption,
+	plan func(args any) (Expansion, error),
 ) (pulumi.Output, List, error) {
 	component := gate.component
 	options, err := Options(component, opts)
@@ -50,7 +50,7 @@ func Render(ctx *pulumi.Context, gate *Gate, label string, args pulumi.Output, o
 }
 
 // register returns a *Set, or an unknown output.
-func (r Rendering) register(ctx *pulumi.Context) (any, error) {
+func (r Expansion) register(ctx *pulumi.Context) (any, error) {
 	options, err := InvokeOptions(r.Options)
 	if err != nil {
 		return nil, err

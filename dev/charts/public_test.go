@@ -33,16 +33,20 @@ var helmFlags = map[string]string{"v3": "--skip-tests", "v4": "--no-hooks", "rel
 
 const kubeVersion = "v1.34.0"
 
+func (c publicChart) dir(t testing.TB) string {
+	output, err := run(scratch, "go", "mod", "download", "-json", c.module)
+	check(t, err)
+	var module struct{ Dir string }
+	check(t, json.Unmarshal(output, &module))
+	return filepath.Join(module.Dir, c.folder)
+}
+
 // commands returns functions that render a chart with `helm template`, and with one of the components.
 func (c publicChart) commands(t testing.TB, component string) (withHelm, withLazyk8s func() []byte) {
 	if _, err := exec.LookPath("helm"); err != nil {
 		t.Fatal(`helm is not on PATH: run "make charts", which installs it`)
 	}
-	output, err := run(scratch, "go", "mod", "download", "-json", c.module)
-	check(t, err)
-	var module struct{ Dir string }
-	check(t, json.Unmarshal(output, &module))
-	chart, values := filepath.Join(module.Dir, c.folder), filepath.Join(folder(t, files{"values.json": c.values}), "values.json")
+	chart, values := c.dir(t), filepath.Join(folder(t, files{"values.json": c.values}), "values.json")
 	must := func(output []byte, err error) []byte {
 		check(t, err)
 		return output

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/internal/tool/check/releases"
 	"github.com/lazyk8s/lazyk8s/internal/tool/heavy"
 )
@@ -89,6 +90,7 @@ func (c *Checker) Check(ctx context.Context, input Input) (*Report, error) {
 type definition struct {
 	object.Definition
 	*subject
+	secretSchema bool
 }
 
 // definitionKey has no provider for a definition that every cluster has.
@@ -104,7 +106,7 @@ func (c *Checker) definitions(subjects []*subject) definitionSet {
 	add := func(cluster string, s *subject) {
 		if isDefinition(s.Object) {
 			if d, ok := object.DefinitionOf(s.known); ok {
-				set[definitionKey{cluster, d.GroupKind}] = &definition{d, s}
+				set[definitionKey{cluster, d.GroupKind}] = &definition{d, s, s.secret && value.Contains[value.Secret](value.At(s.Fields, "spec", "versions"))}
 			}
 		}
 	}

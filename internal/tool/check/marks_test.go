@@ -176,3 +176,13 @@ func TestMessagesAboutSecretsKeepTheirReason(t *testing.T) {
 		`data[bad key]: Invalid value: "bad key": a valid config key`, "data[password]: must be text encoded as base64",
 		`data[bad key]: Invalid value: "bad key"`, "metadata.labels: Invalid value: [secret]: a valid label must be")
 }
+
+func TestASecretSchemaIsNotQuoted(t *testing.T) {
+	input := parse(t, "{apiVersion: toys.example.com/v1, kind: Yoyo, metadata: {name: a}, spec: {color: green}}")
+	for _, o := range read(t, "testdata/valid.yaml").Objects {
+		if isDefinition(o) {
+			input.Objects = append(input.Objects, o.WithFields(pathOf("spec").replace(o.Fields, value.Conceal(o.Fields["spec"])).(map[string]any)))
+		}
+	}
+	wantFindings(t, run(t, input, Options{}), "spec.color: the API server's message is not shown")
+}

@@ -119,7 +119,7 @@ func (s *subject) checkCustomVersion() {
 		return
 	}
 	advice := ""
-	if len(served) > 0 && !s.definition.secret {
+	if len(served) > 0 && !s.definition.secretSchema {
 		advice = "; use " + strings.Join(slices.Sorted(maps.Keys(served)), " or ")
 	}
 	s.flag(NotServed, apiVersionPath, "%s does not serve %s%s", s.definition.Object, s.APIVersion, advice)

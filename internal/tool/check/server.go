@@ -93,9 +93,14 @@ func (c *Checker) validate(ctx context.Context, subjects []*subject) error {
 	for _, s := range sent {
 		verdict := answer.Results[0]
 		answer.Results = answer.Results[1:]
+		var decoy result
 		if s.secret {
-			verdict.Problems = s.redact(verdict.Problems, answer.Results[0].Problems)
-			answer.Results = answer.Results[1:]
+			decoy, answer.Results = answer.Results[0], answer.Results[1:]
+		}
+		if s.definition != nil && s.definition.secretSchema {
+			verdict.Problems = s.redact(verdict.Problems, nil) // messages quote the schema too
+		} else if s.secret {
+			verdict.Problems = s.redact(verdict.Problems, decoy.Problems)
 		}
 		s.accept(verdict, min(c.release, releases.Rules))
 	}

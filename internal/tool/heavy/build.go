@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
@@ -52,7 +53,13 @@ func (p Program) Build(ctx context.Context) (Executable, error) {
 		file += ".exe"
 	}
 	key := p.Name + "-" + cache.Key(slices.Concat([]string{fingerprint}, buildFlags, buildEnv)...)
+	if p.Progress == nil {
+		p.Progress = io.Discard
+	}
+	stopWaiting := sync.OnceValue(progress.Start(p.Progress, "waiting for another run to build lazyk8s's "+p.Name+" program").Stop)
+	defer stopWaiting()
 	dir, err := store.Entry(ctx, key, func(dir string) error {
+		stopWaiting()
 		if err := p.compile(ctx, source, filepath.Join(dir, file)); err != nil {
 			return err
 		}
@@ -65,11 +72,7 @@ func (p Program) Build(ctx context.Context) (Executable, error) {
 }
 
 func (p Program) compile(ctx context.Context, source source, executable string) error {
-	w := p.Progress
-	if w == nil {
-		w = io.Discard
-	}
-	report := progress.Start(w, "building lazyk8s's "+p.Name+" program (only once; it takes a few minutes)")
+	report := progress.Start(p.Progress, "building lazyk8s's "+p.Name+" program (only once; it takes a few minutes)")
 	dir, err := source.fetch(ctx, filepath.Dir(executable))
 	if err != nil {
 		report.Stop()

@@ -88,7 +88,7 @@ func TestPublicChartsRenderAsWithHelm(t *testing.T) {
 					t.Errorf("got %d objects, and Helm has %d", len(got), len(want))
 				}
 				for id, fields := range want {
-					if component == "v3" { // its children pass through Pulumi's Go SDK, which drops a null from a map
+					if component != "release" { // a chart's children pass through Pulumi's Go SDK, which drops a null from a map
 						fields, _ = value.Rewrite(fields, withoutNulls).(map[string]any)
 					}
 					if !reflect.DeepEqual(got[id], fields) {

@@ -3,8 +3,8 @@ package charts
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/gitutil"
@@ -12,11 +12,12 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 )
 
+var userInfo = regexp.MustCompile(`://[^/\s]*@`)
+
 // cloneIfRemote downloads the directory of a kustomize.Directory if it is a URL. That component takes
 // the URLs of Pulumi's templates, such as https://github.com/org/repo/tree/v1/deploy, and not Kustomize's own.
 func cloneIfRemote(ctx context.Context, k expand.Kustomization) (_ *expand.Kustomization, remove func(), err error) {
-	address, err := url.Parse(k.Directory)
-	if err != nil || address.Host == "" {
+	if !strings.Contains(k.Directory, "://") && !strings.HasPrefix(k.Directory, "git@") {
 		return &k, func() {}, nil
 	}
 	dir, err := os.MkdirTemp("", "lazyk8s-kustomization")
@@ -25,11 +26,7 @@ func cloneIfRemote(ctx context.Context, k expand.Kustomization) (_ *expand.Kusto
 	}
 	remove = func() { _ = os.RemoveAll(dir) }
 	if k.Directory, err = gitutil.RetrieveGitFolder(ctx, k.Directory, dir); err != nil {
-		message := err.Error()
-		if address.User != nil {
-			message = strings.ReplaceAll(message, address.User.String()+"@", "")
-		}
-		return nil, remove, fmt.Errorf("the kustomization cannot be cloned: %s", message)
+		return nil, remove, fmt.Errorf("it cannot be cloned: %s", userInfo.ReplaceAllString(err.Error(), "://"))
 	}
 	return &k, remove, nil
 }

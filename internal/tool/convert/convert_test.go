@@ -251,6 +251,9 @@ func TestCommentsAndNamesStayText(t *testing.T) {
 		t.Errorf("the source has %q:\n%s", directive, source)
 	}
 	expect(t, source, "// go:generate rm -r .", "+build ignore")
+	const joined = "👩\u200d🔧"
+	source, _ = convert(t, "# "+joined+"\n"+pod, Options{})
+	expect(t, source, "// "+joined)
 }
 
 // TestEveryCommentIsKept puts a comment at each place in turn.

@@ -93,6 +93,8 @@ func TestCustomResourceTypes(t *testing.T) {
 	expect(t, writeTo(t, Folder{Dir: dir}, "main", cronTab+"---\n"+definition), "crds/stable.example.com/v1/types.gen.go")
 	expect(t, read(t, dir, "main.go"), typed, `stablev1 "example.com/infra/crds/stable.example.com/v1"`, "DependsOn", "Replicas: pulumi.Int(2)", "!today")
 
+	expect(t, writeTo(t, Folder{Dir: filepath.Join(dir, "a b")}, "a", strings.ReplaceAll(cronTab+"---\n"+definition, "stable.", "other.")), "could not be imported")
+
 	// From now on the module has the types.
 	more := Folder{Dir: filepath.Join(dir, "more"), Force: true}
 	expect(t, writeTo(t, more, "more", cronTab+"---\n"+definition), "deploy.go", "!crds/")

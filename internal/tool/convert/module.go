@@ -3,12 +3,15 @@ package convert
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	xmodule "golang.org/x/mod/module"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
@@ -110,6 +113,9 @@ func (c *conversion) generateTypes(importRoot string) (map[string][]byte, error)
 		}
 	}
 	importRoot = path.Join(importRoot, crdFolder)
+	if err := xmodule.CheckImportPath(importRoot); err != nil {
+		return nil, fmt.Errorf("the CRDs' packages could not be imported from this folder, so choose another: %w", err)
+	}
 	generated, err := emit.Packages(api, emit.Options{ImportRoot: importRoot, Header: emit.CRDHeader})
 	if err != nil {
 		return nil, err

@@ -35,7 +35,7 @@ func (c *conversion) markSecrets() {
 		// A custom resource may embed a Secret, as a template for its controller.
 		for n := range r.root.kept() {
 			if id := (object.ID{APIVersion: n.text("apiVersion"), Kind: n.text("kind")}); id.APIVersion != "" && id.GroupKind() == object.SecretKind {
-				values = append(values, r.markSecret(n, keys)...)
+				values = append(values, c.markSecret(r, n, keys)...)
 				c.dropComments(r, n, func(string) bool { return true })
 			}
 		}
@@ -64,9 +64,13 @@ func (r *resource) outputsWithSecrets() []string {
 var commentedOutSecret = regexp.MustCompile(`(?m)^[#\s]*kind:\s*["']?Secret["']?\s*$`)
 
 // markSecret marks the values of one Secret, and returns the forms in which other text might repeat them.
-func (r *resource) markSecret(secret *node, keys *namer) (values []string) {
+func (c *conversion) markSecret(r *resource, secret *node, keys *namer) (values []string) {
+	owner := r.givenName()
+	if !c.isProgram() && c.Package != owner {
+		owner = c.Package + "-" + owner // Another package of the program may have a Secret of the same name.
+	}
 	mark := func(n *node, suffix string) {
-		n.secretKey = keys.claim(identifier("secret", r.givenName(), n.field()) + suffix)
+		n.secretKey = keys.claim(identifier("secret", owner, n.field()) + suffix)
 		r.secrets = append(r.secrets, Secret{n.secretKey, r.setCommand(n), r.at(n)})
 	}
 	for _, name := range object.SecretFields(object.SecretKind) {

@@ -41,7 +41,7 @@ func isHidden(r rune) bool { return r != '\t' && !unicode.IsPrint(r) }
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case !isHidden(r):
+		case !isHidden(r), unicode.Is(unicode.Join_Control, r): // Emoji and some scripts need the joiners.
 			return r
 		case unicode.IsSpace(r):
 			return ' '

@@ -25,13 +25,12 @@ import (
 // These tests hold render to the real engine and provider. They make allowance for no difference
 // but those in docs/render.md.
 
-// newSourceStack makes a stack of a copy of a program, which Pulumi runs prebuilt and render builds from source.
+// newSourceStack makes a stack of a copy of a program, which Pulumi and render each build from source.
 func newSourceStack(t *testing.T, source string, ns namespace, settings ...string) *stack {
 	t.Helper()
 	copied := shell{dir: newModule(t, ".")}
 	copyInto(t, copied.dir, source)
 	copied.run(t, "go", "mod", "edit", "-require="+lazyModule+"@v0.0.0", "-replace="+lazyModule+"="+checkout)
-	check(t, goBuild(t, copied.dir, ".", binaryName))
 	return newStack(t, copied, ns, settings...)
 }
 

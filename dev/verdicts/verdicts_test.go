@@ -16,7 +16,7 @@ var (
 	count  = flag.Int("cases", 4000, "the number of mutations")
 )
 
-// causes explains the differences that are known. Each pattern matches the message of the side that refuses.
+// causes explains why the server refuses some objects that lazyk8s accepts. Each pattern matches the server's message.
 var causes = []struct {
 	cause, pattern string
 }{
@@ -78,12 +78,10 @@ func TestCheckAgreesWithTheServer(t *testing.T) {
 				caught++
 			}
 		}
-		switch cause := causeOf(v.Message + ours); {
+		switch cause := causeOf(v.Message); {
 		case v.Accepted() != refused:
-		case cause == "":
+		case cause == "" || refused: // nothing excuses refusing what the server accepts
 			t.Errorf("%s\nthe server: %d %s\nlazyk8s: %s", cases[i].Change, v.Status, v.Message, ours)
-		case refused:
-			differences["only lazyk8s refuses: "+cause]++
 		default:
 			differences["only the server refuses: "+cause]++
 		}

@@ -79,10 +79,9 @@ func (c *Checker) Check(ctx context.Context, input Input) (*Report, error) {
 			s.checkRelease(c.release)
 		}
 	}
-	if err := c.validate(ctx, subjects); err != nil {
+	if err := c.validate(ctx, subjects, func() { checkAcross(subjects) }); err != nil {
 		return nil, err
 	}
-	checkAcross(subjects)
 	return c.report(input, subjects), nil
 }
 

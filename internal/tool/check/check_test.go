@@ -144,11 +144,15 @@ func TestMistakesAreFoundAtTheirLines(t *testing.T) {
 func TestTargetRelease(t *testing.T) {
 	const pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {%s containers: [{name: a, image: a, %s}]}}"
 	const cronJob = `{apiVersion: batch/v1beta1, kind: CronJob, metadata: {name: a}, spec: {schedule: never, jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}}}`
+	const yoyo = "{apiVersion: toys.example.com/v1, kind: Yoyo, metadata: {name: a}, spec: {color: red, most: 2147483648}}"
+	crds := []string{"testdata/valid.yaml"}
 	for _, c := range []struct {
 		text string
 		opts Options
 		want []string
 	}{
+		{yoyo, Options{KubeVersion: "1.35", CRDs: crds}, nil},
+		{yoyo, Options{KubeVersion: "1.36", CRDs: crds}, []string{"Yoyo a: spec.most: Invalid"}},
 		{cronJob, Options{KubeVersion: "1.24"}, []string{"deprecated since Kubernetes 1.21, and is removed in 1.25; use batch/v1 CronJob [warning: deprecated]", "spec.schedule: Invalid"}},
 		{"{apiVersion: v1, kind: Endpoints, metadata: {name: a}}", Options{KubeVersion: "1.32"}, nil},
 		{"{apiVersion: v1, kind: Endpoints, metadata: {name: a}}", Options{KubeVersion: "1.33"}, []string{"use discovery.k8s.io/v1 EndpointSlice"}},

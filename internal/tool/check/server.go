@@ -5,8 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
@@ -58,7 +61,8 @@ const (
 )
 
 // validate runs the server's rules on all the objects, in one call of the validator.
-func (c *Checker) validate(ctx context.Context, subjects []*subject) error {
+// While that works, it calls meanwhile, which may flag the subjects but must not change them otherwise.
+func (c *Checker) validate(ctx context.Context, subjects []*subject, meanwhile func()) error {
 	req := request{Release: c.release.String(), FeatureGates: c.featureGates}
 	numbers := map[*definition]int{nil: 0}
 	var sent []*subject
@@ -80,11 +84,13 @@ func (c *Checker) validate(ctx context.Context, subjects []*subject) error {
 			req.Objects = append(req.Objects, requestObject{s.APIVersion, s.Kind, s.body(s.decoy()), numbers[s.definition]})
 		}
 	}
-	if len(sent) == 0 {
-		return nil
-	}
 	var answer response
-	if err := c.validator.Call(ctx, req, &answer); err != nil {
+	var call errgroup.Group
+	if len(sent) > 0 {
+		call.Go(func() error { return c.validator.Call(ctx, req, &answer) })
+	}
+	meanwhile()
+	if err := call.Wait(); err != nil || len(sent) == 0 {
 		return err
 	}
 	if answer.Rules != releases.Rules.String() || len(answer.Results) != len(req.Objects) {
@@ -126,10 +132,22 @@ func (s *subject) body(fields map[string]any) any {
 	})
 }
 
+// Servers hold a custom resource's numbers to formats such as int32 since this release.
+// No feature gate says so, and the message has the path in its text.
+const numberFormatsSince releases.Release = 36
+
+var numberFormat = regexp.MustCompile(`Checked value must be of type \w+ with format \w+ in (.+)$`)
+
 // accept turns the validator's problems into findings, unless they may come from what it was not told.
 func (s *subject) accept(verdict result, release releases.Release) {
 	s.unchecked = verdict.Unchecked
 	for _, p := range verdict.Problems {
+		if match := numberFormat.FindStringSubmatch(p.Detail); match != nil && p.Path == "" {
+			if release < numberFormatsSince {
+				continue
+			}
+			p.Path = match[1]
+		}
 		p.Path = s.asWritten(p.Path)
 		at, found, rest := resolve(s.known, p.Path)
 		field := place{at, rest}
@@ -154,7 +172,7 @@ func (s *subject) accept(verdict result, release releases.Release) {
 			continue
 		case slices.ContainsFunc(s.refused, func(r path) bool { return follows(r, p, field) }):
 			continue
-		case s.Patch && !(rest == "" && (isSelfContained(p) || p.Type == warning)):
+		case s.Patch && (rest != "" || !isSelfContained(p) && p.Type != warning):
 			continue
 		case slices.ContainsFunc(s.unknowns, func(u path) bool { return s.mayCause(u, p, field) }):
 			continue

@@ -456,7 +456,7 @@ spec:
               properties:
                 color: {type: string, enum: [red, blue]}
                 count: {type: integer, minimum: 0, default: 1}
-                most: {type: integer, default: 5}
+                most: {type: integer, format: int32, default: 5}
                 code: {type: string, pattern: "^[a-z]+$", maxLength: 20}
                 sold: {type: string, format: date-time}
                 tags: {type: array, items: {type: string}, x-kubernetes-list-type: set}

@@ -3,6 +3,7 @@ package kubetest
 import (
 	"context"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -13,6 +14,9 @@ import (
 )
 
 const updateVariable = "KUBETEST_UPDATE"
+
+// unquotedSecret matches the mark as the first release wrote it into golden files.
+var unquotedSecret = regexp.MustCompile(`(?m)(: |- )\[secret\]$`)
 
 // YAML returns the objects as `lazyk8s render` prints them, with secrets redacted.
 // An unknown value fails the test. Like [Object.IsUnknown], it may run the program again.
@@ -47,7 +51,7 @@ func (s *Stack) Golden(path string) {
 		s.t.Fatalf("%v; %s", err, hint)
 	}
 	// Git may have changed the line ends.
-	if want := strings.ReplaceAll(string(text), "\r\n", "\n"); got != want {
+	if want := strings.ReplaceAll(string(text), "\r\n", "\n"); got != want && got != unquotedSecret.ReplaceAllString(want, "$1'[secret]'") {
 		s.t.Errorf("the objects differ from %s; %s\n%s", path, hint, udiff.Unified(path, "program", want, got))
 	}
 }

@@ -37,6 +37,9 @@ func (p *Plan) openModules(ctx context.Context) (err error) {
 		}
 		p.modules = slices.DeleteFunc(slices.Clone(p.work.members), (*module).isSDK)
 		if p.work.has(p.root) || !exists(filepath.Join(p.root, "go.mod")) {
+			if len(p.modules) == 0 {
+				return fmt.Errorf("%s lists no module to migrate. Add yours with \"go work use\", or name its folder", p.display(name))
+			}
 			return nil
 		}
 	}

@@ -85,7 +85,9 @@ func TestOneBrokenMemberStopsTheWorkspace(t *testing.T) {
 	wantMessages(t, []error{plan.Apply(t.Context())}, `"go mod tidy" failed: example.com/missing`)
 	wantTree(t, before)
 
-	enter(t, tree{"go.work": "go 1.24\nuse ./gone\n"})
-	_, err = Prepare(t.Context(), Options{})
-	wantMessages(t, []error{err}, "go.work:2: ./gone")
+	for text, want := range map[string]string{"go 1.24\nuse ./gone\n": "go.work:2: ./gone", "": "go.work: lists no module"} {
+		enter(t, tree{"go.work": text})
+		_, err = Prepare(t.Context(), Options{})
+		wantMessages(t, []error{err}, want)
+	}
 }

@@ -77,7 +77,7 @@ func expectLightModule(t *testing.T, user shell) {
 	for _, graph := range []string{string(readFile(t, user.dir, "go.mod")), user.run(t, "go", "list", "-m", "all")} {
 		for line := range strings.Lines(graph) {
 			for _, heavy := range []string{
-				"github.com/pulumi/pulumi/pkg/", "github.com/pulumi/pulumi-kubernetes/", lazyModule + "/dev",
+				"github.com/pulumi/pulumi/pkg/", "github.com/pulumi/pulumi-kubernetes/", lazyModule + "/dev", lazyModule + "/heavy",
 				"k8s.io/api ", "k8s.io/client-go ", "sigs.k8s.io/controller-runtime ", "helm.sh/", "golangci",
 			} {
 				if strings.Contains(line, heavy) {

@@ -22,7 +22,7 @@ LINT := golangci-lint run $$($(HAND_WRITTEN) | grep -Ev '$(LINK_ALL)') && \
 
 lint:
 	@$(call with,golangci-lint) $(LINT) && cd dev && $(LINT)
-	test -z "$$(gofmt -l dev/bench/testdata dev/e2e/programs dev/parity/testdata dev/tools cmd/lazyk8s/testdata)"
+	test -z "$$(gofmt -l dev/bench/testdata dev/compat/testdata dev/e2e/programs dev/parity/testdata dev/tools cmd/lazyk8s/testdata)"
 
 vet:
 	go vet ./...
@@ -43,6 +43,19 @@ charts:
 
 bench-charts:
 	$(call with,helm) go -C dev test -timeout 30m -run '^$$' -bench Render -benchtime 20x ./charts
+
+.PHONY: compat test-newest
+compat:
+	$(call with,go1.25.11) go -C dev test -count 1 -timeout 60m ./compat
+
+# Runs the root module's tests again with the newest Pulumi and apimachinery, which dev/go.mod has. It leaves out
+# what links every group, and the packages whose tests spend their time in go commands, which would use the root go.mod anyway.
+NOT_NEWEST := /(cmd|examples|internal/test)/|/kubernetes/all$$|/internal/tool/(build|gen|heavy|launcher)(/|$$)
+test-newest:
+	packages=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -Ev '$(NOT_NEWEST)') && \
+	scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && cp dev/go.mod dev/go.sum "$$scratch" && \
+	go -C dev test -mod=mod -modfile="$$scratch/go.mod" -vet=off $$packages && \
+	go -C dev build -mod=mod -modfile="$$scratch/go.mod" -o /dev/null github.com/lazyk8s/lazyk8s/cmd/lazyk8s
 
 stack:
 	dev/tools/install.sh $(STACK)

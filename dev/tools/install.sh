@@ -6,7 +6,7 @@
 # folder, keyed by their pin, so a fresh clone finds them again.
 #
 # Tools: pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver golangci-lint helm
-# kubeconform kubectl-validate
+# kubeconform kubectl-validate go1.N.P
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -110,6 +110,14 @@ install() {
 		;;
 	kubectl-validate)
 		go_install "$1" sigs.k8s.io/kubectl-validate v0.0.4
+		;;
+	go1.*)
+		# The go command downloads the toolchain into the module cache. With GOTOOLCHAIN=NAME+path it finds this link.
+		local root
+		root=$(GOTOOLCHAIN=$1 go -C / env GOROOT)
+		mkdir -p "$cache/$1"
+		ln -sf "$root/bin/go" "$cache/$1/$1"
+		echo "$cache/$1"
 		;;
 	*)
 		say "unknown tool $1"

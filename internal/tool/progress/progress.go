@@ -58,7 +58,7 @@ func start(w io.Writer, message string, delay, interval time.Duration, redraw bo
 				return
 			case <-time.After(delay):
 				done := ""
-				if count := b.Packages(); count > 0 {
+				if count := b.Packages(); count > 1 {
 					done = fmt.Sprintf("%d packages in ", count)
 				}
 				_, _ = fmt.Fprintf(w, "%s%s: %s%s%s", before, message, done, time.Since(began).Round(time.Second), after)

@@ -1,52 +1,22 @@
-# The nested module in dev/ holds all that needs the official SDK, the engine or a linter.
+# CONTRIBUTING.md says what each target is for. The nested module in dev/ holds all that needs the
+# official SDK, the engine or a linter, and the one in heavy/ holds Helm, Kustomize and Kubernetes' validators.
 
 STACK := pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver
 
 # $(call with,TOOLS) starts a command that has those tools on its PATH.
 with = tools=$$(dev/tools/install.sh $(1)) && export PATH="$$tools:$$PATH" &&
 
-.PHONY: test race lint vet parity round-trip charts bench-charts stack e2e cross bench bench-quick verdicts bench-check bench-convert bench-explain fuzz import generate check-generated
+# These are the settings that lazyk8s builds the heavy module with, so that nothing is compiled twice.
+IN_HEAVY := cd heavy && export CGO_ENABLED=0 GOFLAGS="-buildvcs=false -trimpath '-gcflags=all=-l -dwarf=false' '-ldflags=-s -w'" &&
+
+DEV_TEST := go -C dev test -count 1 -timeout 60m
+
+# Tests
+
+.PHONY: test test-newest race cross parity compat slim round-trip charts stack e2e verdicts fuzz
 
 test:
 	go test ./...
-
-race:
-	go test -race ./internal/lazy ./internal/test/sdktest/race ./helm/v3
-
-# These tests link every API group, of one SDK or both. Two linters would analyse all of
-# that from source, for minutes, so they are off there; `make vet` covers one of them.
-LINK_ALL := /kubernetes/all$$|/dev/(parity|native)$$
-HAND_WRITTEN := find $$(go list -f '{{.Dir}}' ./...) -maxdepth 1 -name '*.go' ! -name '*.gen.go' -exec dirname {} \; | sort -u
-LINT := golangci-lint run $$($(HAND_WRITTEN) | grep -Ev '$(LINK_ALL)') && \
-	golangci-lint run --disable staticcheck,govet $$($(HAND_WRITTEN) | grep -E '$(LINK_ALL)')
-
-lint:
-	@$(call with,golangci-lint) $(LINT) && cd dev && $(LINT)
-	test -z "$$(gofmt -l dev/bench/testdata dev/compat/testdata dev/e2e/programs dev/parity/testdata dev/tools cmd/lazyk8s/testdata)"
-
-vet:
-	go vet ./...
-	go -C dev vet ./...
-
-parity:
-	go -C dev test -timeout 60m ./parity ./native/... ./docs ./examples/...
-
-round-trip:
-	$(call with,golangci-lint) go -C dev test -count 1 -timeout 60m ./convert
-
-# These are the flags that lazyk8s builds the heavy module with, so that nothing is compiled twice.
-HEAVY_GO := CGO_ENABLED=0 GOFLAGS="-buildvcs=false -trimpath '-gcflags=all=-l -dwarf=false' '-ldflags=-s -w'" go -C heavy
-
-charts:
-	$(HEAVY_GO) test -vet=off ./cmd/charts
-	$(call with,helm) go -C dev test -timeout 30m ./charts
-
-bench-charts:
-	$(call with,helm) go -C dev test -timeout 30m -run '^$$' -bench Render -benchtime 20x ./charts
-
-.PHONY: compat test-newest
-compat:
-	$(call with,go1.25.11) go -C dev test -count 1 -timeout 60m ./compat
 
 # Runs the root module's tests again with the newest Pulumi and apimachinery, which dev/go.mod has. It leaves out
 # what links every group, and the packages whose tests spend their time in go commands, which would use the root go.mod anyway.
@@ -57,14 +27,8 @@ test-newest:
 	go -C dev test -mod=mod -modfile="$$scratch/go.mod" -vet=off $$packages && \
 	go -C dev build -mod=mod -modfile="$$scratch/go.mod" -o /dev/null github.com/lazyk8s/lazyk8s/cmd/lazyk8s
 
-stack:
-	dev/tools/install.sh $(STACK)
-
-e2e:
-	$(call with,$(STACK)) go -C dev test -count 1 -timeout 60m ./e2e
-
-verdicts:
-	$(call with,kube-apiserver) go -C dev test -count 1 -v -timeout 30m ./verdicts
+race:
+	go test -race -vet=off ./internal/lazy ./internal/test/sdktest/race ./helm/v3
 
 # Only the command has files that differ by system. CROSS=./... builds the whole SDK too.
 CROSS := ./cmd/...
@@ -72,11 +36,69 @@ cross:
 	GOOS=darwin GOARCH=arm64 go build -o /dev/null $(CROSS)
 	GOOS=windows GOARCH=amd64 go build -o /dev/null $(CROSS)
 
+parity:
+	$(DEV_TEST) ./parity ./native/... ./docs ./examples/...
+
+compat:
+	$(call with,go1.25.11) $(DEV_TEST) ./compat
+
+slim:
+	$(DEV_TEST) ./slim
+
+round-trip:
+	$(call with,golangci-lint) $(DEV_TEST) ./convert
+
+charts:
+	$(IN_HEAVY) go test -vet=off ./...
+	$(call with,helm) $(DEV_TEST) ./charts
+
+stack:
+	dev/tools/install.sh $(STACK)
+
+e2e:
+	$(call with,$(STACK)) $(DEV_TEST) ./e2e
+
+verdicts:
+	$(call with,kube-apiserver) $(DEV_TEST) -v ./verdicts
+
+# A count, not a time: Go can report the end of a timed run as a failure.
+fuzz:
+	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5000000x -fuzzminimizetime 100x ./internal/sdk/manifest
+
+# Static checks
+
+.PHONY: vet lint
+
+vet:
+	go vet ./...
+	go -C dev vet ./...
+	$(IN_HEAVY) go vet ./...
+
+# Some packages link every API group, or Helm, or the API server. Two linters would analyse all of
+# that from source, for minutes, so they are off there; `make vet` covers one of them.
+LINK_ALL := /kubernetes/all$$|/dev/(parity|native|slim)(/|$$)
+LIGHT_LINT := golangci-lint run --disable staticcheck,govet
+HAND_WRITTEN := find $$(go list -f '{{.Dir}}' ./...) -maxdepth 1 -name '*.go' ! -name '*.gen.go' -exec dirname {} \; | sort -u
+LINT := golangci-lint run $$($(HAND_WRITTEN) | grep -Ev '$(LINK_ALL)') && $(LIGHT_LINT) $$($(HAND_WRITTEN) | grep -E '$(LINK_ALL)')
+
+lint:
+	@$(call with,golangci-lint) $(LINT)
+	@$(call with,golangci-lint) cd dev && $(LINT)
+	@$(call with,golangci-lint) $(IN_HEAVY) $(LIGHT_LINT)
+	test -z "$$(gofmt -l $$(git ls-files '*/testdata/*.go' 'dev/tools/*.go'))"
+
+# Benchmarks
+
+.PHONY: bench bench-quick bench-charts bench-check bench-convert bench-explain
+
 bench:
 	$(call with,$(STACK)) go -C dev run ./bench
 
 bench-quick:
 	go -C dev run ./bench -quick
+
+bench-charts:
+	$(call with,helm) $(DEV_TEST) -run '^$$' -bench Render -benchtime 20x ./charts
 
 # A validator that cannot be installed is left out.
 bench-check:
@@ -85,14 +107,14 @@ bench-check:
 	done && go -C dev run ./verdicts/bench
 
 bench-convert:
-	go -C dev test -run '^$$' -bench . -benchtime 5x ./convert
+	$(DEV_TEST) -run '^$$' -bench . -benchtime 5x ./convert
 
 bench-explain:
 	go test -run '^$$' -bench Explain -benchtime 20x ./cmd/lazyk8s
 
-# A count, not a time: Go can report the end of a timed run as a failure.
-fuzz:
-	go test -run '^$$' -fuzz FuzzDecode -fuzztime 5000000x -fuzzminimizetime 100x ./internal/sdk/manifest
+# Generated files
+
+.PHONY: import generate check-generated
 
 import:
 	go run ./internal/tool/gen/cmd import
@@ -105,7 +127,8 @@ generate:
 check-generated:
 	go run ./internal/tool/gen/cmd -check import
 	go run ./internal/tool/gen/cmd -check generate
-	go generate ./examples/...
-	@test -z "$$(git status --porcelain -- examples/crds/types)" || { echo 'examples/crds/types was stale: commit it'; exit 1; }
+	go generate ./examples/... ./internal/tool/check/releases
+	@test -z "$$(git status --porcelain -- examples/crds/types internal/tool/check/releases)" || { git status --short; echo 'generated files were stale: commit them'; exit 1; }
 	go mod tidy -diff
 	go -C dev mod tidy -diff
+	go -C heavy mod tidy -diff

@@ -3,7 +3,6 @@ package parity
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -55,6 +54,8 @@ items:
 ---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: small, namespace: default}, spec: {list: [], size: 1.5}}
 ---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: blank, namespace: null, annotations: null}, data: {gone: null}, binaryData: null}
+---
 {apiVersion: v1, kind: Unheard, metadata: {name: of}}
 `
 
@@ -65,21 +66,9 @@ func decoded(t *testing.T, text string) (objects []any) {
 		if err := yaml.NewYAMLOrJSONDecoder(strings.NewReader(document), 1).Decode(&object); err != nil {
 			t.Fatal(err)
 		}
-		objects = append(objects, withoutNulls(object))
+		objects = append(objects, object)
 	}
 	return objects
-}
-
-func withoutNulls(value any) any {
-	switch value := value.(type) {
-	case m:
-		maps.DeleteFunc(value, func(_ string, field any) bool { return withoutNulls(field) == nil })
-	case []any:
-		for _, item := range value {
-			withoutNulls(item)
-		}
-	}
-	return value
 }
 
 // withoutSaferAdditions removes what docs/migrating.md says that we add to a manifest's children.
@@ -103,6 +92,7 @@ func keysOf(component any) (keys []string) {
 		resources = result.Value
 	}
 	for key, resource := range resources.(map[string]pulumi.Resource) {
+		key = strings.Replace(key, "%!s(<nil>)/", "", 1) // Our key leaves out a blank namespace.
 		keys = append(keys, key+" "+strings.Replace(reflect.TypeOf(resource).Elem().Name(), "Generic", "Custom", 1))
 	}
 	return slices.Sorted(slices.Values(keys))

@@ -21,11 +21,12 @@ test:
 # Runs the root module's tests again with the newest Pulumi and apimachinery, which dev/go.mod has. It leaves out
 # what links every group, and the packages whose tests spend their time in go commands, which would use the root go.mod anyway.
 NOT_NEWEST := /(cmd|examples|internal/test)/|/kubernetes/all$$|/internal/tool/(build|gen|heavy|launcher)(/|$$)
+NEWEST = $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -Ev '$(NOT_NEWEST)')
 test-newest:
-	packages=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -Ev '$(NOT_NEWEST)') && \
-	scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && cp dev/go.mod dev/go.sum "$$scratch" && \
-	go -C dev test -mod=mod -modfile="$$scratch/go.mod" -vet=off $$packages && \
-	go -C dev build -mod=mod -modfile="$$scratch/go.mod" -o /dev/null github.com/lazyk8s/lazyk8s/cmd/lazyk8s
+	scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && cp dev/go.mod dev/go.sum "$$scratch" && root=$$(go list -m) && \
+	go mod edit -module=$$root -droprequire=$$root -dropreplace=$$root "$$scratch/go.mod" && \
+	go test -mod=mod -modfile="$$scratch/go.mod" -vet=off $(NEWEST) && \
+	go build -mod=mod -modfile="$$scratch/go.mod" -o /dev/null ./cmd/lazyk8s
 
 race:
 	go test -race -vet=off ./internal/lazy ./internal/test/sdktest/race ./helm/v3

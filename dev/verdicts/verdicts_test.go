@@ -16,11 +16,12 @@ var (
 	count  = flag.Int("cases", 4000, "the number of mutations")
 )
 
-// causes explains why the server refuses some objects that lazyk8s accepts. Each pattern matches the server's message.
+// causes explains the differences that are known. Each pattern matches the message of the side that refuses.
 var causes = []struct {
 	cause, pattern string
 }{
 	{"admission: the test server lacks the ServiceAccount plugin, which gives a Pod its default account", `must not be specified when serviceAccountName is not set`},
+	{"older release: 1.34 lets an integer in a CRD have a bound that is a fraction", `boundary value must be of type integer`},
 }
 
 func causeOf(message string) string {
@@ -78,10 +79,12 @@ func TestCheckAgreesWithTheServer(t *testing.T) {
 				caught++
 			}
 		}
-		switch cause := causeOf(v.Message); {
+		switch cause := causeOf(v.Message + ours); {
 		case v.Accepted() != refused:
-		case cause == "" || refused: // nothing excuses refusing what the server accepts
+		case cause == "":
 			t.Errorf("%s\nthe server: %d %s\nlazyk8s: %s", cases[i].Change, v.Status, v.Message, ours)
+		case refused:
+			differences["only lazyk8s refuses: "+cause]++
 		default:
 			differences["only the server refuses: "+cause]++
 		}

@@ -59,7 +59,10 @@ stack:
 e2e:
 	$(call with,$(STACK)) $(DEV_TEST) ./e2e
 
+# The tests with the tag "heavy" build the validator, which would make a first `go test ./...` take too long.
 verdicts:
+	go test -tags heavy -timeout 30m ./internal/tool/check
+	go test -tags heavy -timeout 30m -run Check ./cmd/lazyk8s ./kubetest
 	$(call with,kube-apiserver) $(DEV_TEST) -v ./verdicts
 
 # A count, not a time: Go can report the end of a timed run as a failure.
@@ -71,7 +74,7 @@ fuzz:
 .PHONY: vet lint
 
 vet:
-	go vet ./...
+	go vet -tags heavy ./...
 	go -C dev vet ./...
 	$(IN_HEAVY) go vet ./...
 

@@ -16,5 +16,5 @@ func ExampleOwner_Plan() {
 	fmt.Println(err)
 	// Output:
 	// new/a/a.go <nil>
-	// write.go was not written by this generator: move it away first
+	// write.go is in the way, and was not written by this generator. Move or rename it, then run the command again
 }

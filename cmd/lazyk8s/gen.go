@@ -3,16 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/folder"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/crd"
 )
 
@@ -108,29 +106,11 @@ func readSource(cmd *cobra.Command, source string, options manifest.Options) ([]
 	}
 	files := []string{source}
 	if info, err := os.Stat(source); err == nil && info.IsDir() {
-		if files, err = manifestsIn(source); err != nil {
+		if files, err = folder.Manifests(source); err != nil {
 			return nil, err
+		} else if len(files) == 0 {
+			return nil, fmt.Errorf("%s holds no .yaml, .yml or .json file", source)
 		}
 	}
 	return manifest.Read(cmd.Context(), manifest.Sources{Files: files}, options)
-}
-
-// manifestsIn passes over hidden folders.
-func manifestsIn(dir string) (files []string, err error) {
-	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		extension := strings.ToLower(filepath.Ext(name))
-		switch {
-		case err != nil:
-			return fmt.Errorf("%s: %w", dir, err)
-		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
-		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, extension):
-			files = append(files, filepath.Join(dir, filepath.FromSlash(name)))
-		}
-		return nil
-	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s holds no .yaml, .yml or .json file", dir)
-	}
-	return files, err
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
+	"github.com/lazyk8s/lazyk8s/internal/tool/folder"
 )
 
 // Stdin is the argument that stands for standard input, which findings call stdinName.
@@ -112,31 +113,19 @@ func listSources(args []string) (sources []*source, err error) {
 			add(&source{name: arg})
 			continue
 		}
-		err := fs.WalkDir(os.DirFS(arg), ".", func(name string, entry fs.DirEntry, err error) error {
-			file := filepath.Join(arg, filepath.FromSlash(name))
-			hidden := name != "." && strings.HasPrefix(filepath.Base(name), ".")
-			switch {
-			case err != nil:
-				return fmt.Errorf("reading %s: %w", arg, err)
-			case entry.IsDir() && hidden:
-				return fs.SkipDir
-			case entry.IsDir() && isChart(file):
-				return fmt.Errorf(`%s is a Helm chart, whose templates are not manifests; check the program that installs it, or pipe "helm template" into "lazyk8s check -"`, file)
-			case !entry.IsDir() && !hidden && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
-				add(&source{name: file, listed: true})
-			}
-			return nil
-		})
+		files, err := folder.Manifests(arg)
 		if err != nil {
 			return nil, err
 		}
+		for _, file := range files {
+			if name := filepath.Base(file); name == "Chart.yaml" {
+				return nil, fmt.Errorf(`%s is a Helm chart, whose templates are not manifests; check the program that installs it, or pipe "helm template" into "lazyk8s check -"`, filepath.Dir(file))
+			} else if !strings.HasPrefix(name, ".") {
+				add(&source{name: file, listed: true})
+			}
+		}
 	}
 	return sources, nil
-}
-
-func isChart(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "Chart.yaml"))
-	return err == nil
 }
 
 func (s *source) read(ctx context.Context, stdin []byte) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/texttheater/golang-levenshtein/levenshtein"
+	"github.com/lazyk8s/lazyk8s/internal/tool/spelling"
 )
 
 const maxSuggestions = 3
@@ -60,7 +60,7 @@ func nearest(topics []Topic, given string, names func(Topic) []string) []string 
 	for _, t := range topics {
 		for _, name := range names(t) {
 			name = strings.ToLower(name)
-			distance := levenshtein.DistanceForStrings([]rune(given), []rune(name), levenshtein.DefaultOptionsWithSub)
+			distance := spelling.Distance(given, name)
 			if distance > limit || distance > len(name)/2 {
 				if len(given) < 4 || !strings.HasPrefix(name, given) {
 					continue

@@ -45,7 +45,7 @@ func (w *workspace) setUp() error {
 		return err
 	}
 	progress("building the lazyk8s command")
-	_, err = w.run(w.checkout, nil, "go", "build", "-trimpath", "-o", filepath.Join(w.dir, "lazyk8s"), "./cmd/lazyk8s")
+	_, err = w.run(w.checkout, nil, "go", "build", "-o", filepath.Join(w.dir, "lazyk8s"), "./cmd/lazyk8s")
 	return err
 }
 

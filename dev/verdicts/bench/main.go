@@ -49,7 +49,7 @@ func run(ctx context.Context) (err error) {
 	}
 	// Users get the command with the compiler's optimisations, whatever flags this checkout is tested with.
 	if !*keepFlags {
-		if err := os.Setenv("GOFLAGS", "-buildvcs=false -trimpath"); err != nil {
+		if err := os.Setenv("GOFLAGS", "-buildvcs=false"); err != nil {
 			return err
 		}
 	}

@@ -70,7 +70,8 @@ func outputTypes() []reflect.Type {
 		inputs = append(inputs, reflect.TypeOf(constructor).Out(0))
 	}
 	for _, input := range inputs {
-		for method := range input.Methods() {
+		for index := range input.NumMethod() {
+			method := input.Method(index)
 			if isConversion(method) && method.Type.NumIn() == 1 && method.Type.Out(0).PkgPath() == input.Elem().PkgPath() {
 				outputs = append(outputs, method.Type.Out(0))
 			}
@@ -111,7 +112,8 @@ func TestEveryAccessor(t *testing.T) {
 			if receiver.Type() != output {
 				t.Fatalf("ApplyT makes a %s of a %s, want %s", receiver.Type(), element, output)
 			}
-			for method := range output.Methods() {
+			for index := range output.NumMethod() {
+				method := output.Method(index)
 				if method.Name == "ElementType" || strings.HasPrefix(method.Name, "ApplyT") {
 					continue
 				}

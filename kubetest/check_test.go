@@ -41,7 +41,7 @@ func TestCheck(t *testing.T) {
 	}, kubetest.Options{})
 
 	stack.Check(kubetest.CheckOptions{})
-	if !strings.HasPrefix(log.errors, "check_test.go:28: Service web: spec.ports[0].port: Invalid value: 70000") || strings.Count(log.errors, "\n") != 1 || !strings.Contains(log.logs, "node-port") {
+	if !strings.HasPrefix(log.errors, "check_test.go:30: Service web: spec.ports[0].port: Invalid value: 70000") || strings.Count(log.errors, "\n") != 1 || !strings.Contains(log.logs, "node-port") {
 		t.Errorf("errors:\n%slogs:\n%s", log.errors, log.logs)
 	}
 	if stack.Check(kubetest.CheckOptions{Strict: true}); !strings.Contains(log.errors, "node-port") {

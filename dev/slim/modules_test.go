@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"golang.org/x/mod/modfile"
@@ -258,40 +257,4 @@ func TestFallsBackToTheWholeSDK(t *testing.T) {
 		t.Fatalf("got %+v, %v and %q", summary, err, message)
 	}
 	requestsOf(t, program, dir)
-}
-
-func TestCachedProgramIsLinkedOnlyAfterAChange(t *testing.T) {
-	t.Setenv(cache.Variable, t.TempDir())
-	dir := newProgram(t)
-	cached := func() (os.FileInfo, string) {
-		program, err := build.Cached(t.Context(), dir, t.Output())
-		if err != nil {
-			t.Error(err)
-			return nil, ""
-		}
-		defer program.Release()
-		info, err := os.Stat(program.Path)
-		if err != nil {
-			t.Error(err)
-		}
-		return info, program.Path
-	}
-	var linked [3]os.FileInfo
-	var group sync.WaitGroup
-	for i := range linked {
-		group.Go(func() { linked[i], _ = cached() })
-	}
-	if group.Wait(); t.Failed() || !os.SameFile(linked[0], linked[1]) || !os.SameFile(linked[1], linked[2]) {
-		t.Fatal("three builds side by side did not share one executable")
-	}
-
-	for _, edit := range []struct{ file, old, new string }{
-		{"main.go", "first", "edited-program"},
-		{"library/crontab/module.gen.go", "v1beta1:", "edited-crd:"},
-	} {
-		writeFiles(t, dir, map[string]string{edit.file: strings.Replace(readFile(t, dir, edit.file), edit.old, edit.new, 1)})
-		if _, program := cached(); !strings.Contains(strings.Join(requestsOf(t, program, dir), ""), edit.new) {
-			t.Errorf("a stale executable ran after an edit of %s", edit.file)
-		}
-	}
 }

@@ -1,7 +1,7 @@
 // Package build compiles a Pulumi program quickly: against a slim copy of the SDK, and with flags
 // that suit a program which runs once and waits on a network.
 //
-// The go command alone decides what is up to date, so a stale executable is never taken for a new one.
+// Every build asks the go command which files the program is made of, so a stale executable is never taken for a new one.
 package build
 
 import (
@@ -38,7 +38,12 @@ func To(ctx context.Context, dir, output string, stderr io.Writer) (slim.Summary
 	if err != nil {
 		return slim.Summary{}, err
 	}
-	return g.buildSlim(ctx, absolute)
+	folder, unlock, err := lockedFolder(ctx, "output "+absolute)
+	if err != nil {
+		return slim.Summary{}, err
+	}
+	defer unlock()
+	return g.update(ctx, absolute, folder)
 }
 
 // A Program is an executable in the cache. No other build changes it until it is released.
@@ -54,58 +59,79 @@ func Cached(ctx context.Context, dir string, stderr io.Writer) (Program, error) 
 	if err != nil {
 		return Program{}, err
 	}
-	store, err := cache.Open("programs", maxAge)
-	if err != nil {
-		return Program{}, err
-	}
-	key := cache.Key(g.dir)
-	folder, err := store.Entry(ctx, key, func(string) error { return nil })
-	if err != nil {
-		return Program{}, err
-	}
-	unlock, err := store.Lock(ctx, key)
+	folder, unlock, err := lockedFolder(ctx, g.dir)
 	if err != nil {
 		return Program{}, err
 	}
 	// On the same disk, the linker's output is moved into place, and so is never seen half written.
 	g.env.GOTMPDIR = folder
 	program := Program{Path: filepath.Join(folder, "program"+g.env.GOEXE), Release: unlock}
-	if program.Summary, err = g.buildSlim(ctx, program.Path); err != nil {
+	if program.Summary, err = g.update(ctx, program.Path, folder); err != nil {
 		unlock()
 		return Program{}, err
 	}
 	return program, nil
 }
 
+// lockedFolder returns a folder in the cache that only the caller uses until it unlocks it.
+func lockedFolder(ctx context.Context, name string) (folder string, unlock func(), err error) {
+	store, err := cache.Open("programs", maxAge)
+	if err != nil {
+		return "", nil, err
+	}
+	key := cache.Key(name)
+	if folder, err = store.Entry(ctx, key, func(string) error { return nil }); err != nil {
+		return "", nil, err
+	}
+	unlock, err = store.Lock(ctx, key)
+	return folder, unlock, err
+}
+
+// update builds the executable, unless the stamp in folder shows that it is up to date.
+func (g goCommand) update(ctx context.Context, executable, folder string) (slim.Summary, error) {
+	packages, err := g.list(ctx)
+	if err != nil {
+		return slim.Summary{}, g.buildWhole(ctx, executable, err)
+	}
+	if name := packages[len(packages)-1].Name; name != "main" {
+		return slim.Summary{}, fmt.Errorf("%s holds package %s, but a Pulumi program is package main", g.dir, name)
+	}
+	inputs := g.inputs(packages)
+	if last := new(stamp); last.holds(folder, executable, inputs) {
+		return last.Summary, nil
+	}
+	summary, err := g.buildSlim(ctx, executable, packages)
+	// If a file was saved during the build, there is no telling which version was compiled.
+	if err == nil && inputs != "" && inputs == g.inputs(packages) {
+		stamp{Inputs: inputs, Summary: summary}.write(ctx, folder, executable)
+	}
+	return summary, err
+}
+
 // buildSlim builds against the slim copy, and with the whole SDK if that fails for any reason.
 // So the errors that a user sees are always those of the real source.
-func (g goCommand) buildSlim(ctx context.Context, output string) (slim.Summary, error) {
-	packages, err := g.list(ctx)
-	if err == nil && packages[len(packages)-1].Name != "main" {
-		return slim.Summary{}, fmt.Errorf("%s holds package %s, but a Pulumi program is package main", g.dir, packages[len(packages)-1].Name)
-	}
-	var sdk slimCopy
-	if err == nil {
-		sdk, err = g.slimCopy(ctx, packages)
-	}
+func (g goCommand) buildSlim(ctx context.Context, executable string, packages []listedPackage) (slim.Summary, error) {
+	sdk, err := g.slimCopy(ctx, packages)
 	if err == nil && sdk.overlay != "" {
 		var messages []byte
-		if messages, err = g.build(ctx, output, "-overlay="+sdk.overlay); err == nil {
+		if messages, err = g.build(ctx, executable, "-overlay="+sdk.overlay); err == nil {
 			_, err = g.stderr.Write(messages)
 			return sdk.summary, err
 		}
 		err = fmt.Errorf("the slim copy does not compile: %s", firstError(messages))
 	}
+	return slim.Summary{}, g.buildWhole(ctx, executable, err)
+}
 
-	messages, buildErr := g.build(ctx, output)
-	if _, writeErr := g.stderr.Write(messages); buildErr != nil || writeErr != nil {
-		return slim.Summary{}, errors.Join(buildErr, writeErr)
+// buildWhole builds without a slim copy. If it succeeds and there is a cause, it gives that in one line.
+func (g goCommand) buildWhole(ctx context.Context, executable string, cause error) error {
+	messages, err := g.build(ctx, executable)
+	if _, writeErr := g.stderr.Write(messages); err != nil || writeErr != nil || cause == nil {
+		return errors.Join(err, writeErr)
 	}
-	if err != nil {
-		reason, _, _ := strings.Cut(err.Error(), "\n")
-		_, err = fmt.Fprintf(g.stderr, "lazyk8s: built with the whole SDK, because %s\n", reason)
-	}
-	return slim.Summary{}, err
+	reason, _, _ := strings.Cut(cause.Error(), "\n")
+	_, err = fmt.Fprintf(g.stderr, "lazyk8s: built with the whole SDK, because %s\n", reason)
+	return err
 }
 
 // firstError returns the first of the compiler's messages that is not a package's heading.

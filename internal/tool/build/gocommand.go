@@ -34,6 +34,8 @@ type goCommand struct {
 	dir    string
 	stderr io.Writer
 	env    struct{ GOFLAGS, GOWORK, GOMODCACHE, GOEXE, GOTMPDIR string }
+	// settings is all of "go env", the toolchain's version included.
+	settings map[string]string
 }
 
 // A listedPackage holds the fields that [goCommand.list] asks for.
@@ -41,10 +43,9 @@ type listedPackage struct {
 	slim.Package
 	CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
 
-	Module struct {
-		Path, Dir, GoMod string
-		Main             bool
-	}
+	Standard       bool
+	DefaultGODEBUG string
+	Module         struct{ Path, Version, GoVersion, GoMod string }
 }
 
 func newGoCommand(ctx context.Context, dir string, stderr io.Writer) (g goCommand, err error) {
@@ -56,12 +57,18 @@ func newGoCommand(ctx context.Context, dir string, stderr io.Writer) (g goComman
 		return g, fmt.Errorf("%s is not a folder", dir)
 	}
 	var text bytes.Buffer
-	cmd := g.command("env", "-json", "GOFLAGS", "GOWORK", "GOMODCACHE", "GOEXE", "GOTMPDIR")
+	cmd := g.command("env", "-json")
 	cmd.Stdout, cmd.Stderr = &text, stderr
 	if err := proctree.Run(ctx, cmd); err != nil {
 		return g, fmt.Errorf("running the go command: %w", err)
 	}
-	return g, json.Unmarshal(text.Bytes(), &g.env)
+	err = errors.Join(json.Unmarshal(text.Bytes(), &g.env), json.Unmarshal(text.Bytes(), &g.settings))
+	delete(g.settings, "GOGCCFLAGS") // it names a new temporary folder each time
+	return g, err
+}
+
+func (g goCommand) inModuleCache(dir string) bool {
+	return strings.HasPrefix(dir, filepath.Clean(g.env.GOMODCACHE)+string(filepath.Separator))
 }
 
 func (g goCommand) command(args ...string) *exec.Cmd {
@@ -90,7 +97,7 @@ func (g goCommand) flags() []string {
 func (g goCommand) list(ctx context.Context) ([]listedPackage, error) {
 	var text, messages bytes.Buffer
 	cmd := g.command("list", "-deps", "-buildvcs=false",
-		"-json=ImportPath,Name,Dir,Imports,Module,GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles", ".")
+		"-json=ImportPath,Name,Dir,Imports,Standard,DefaultGODEBUG,Module,GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles", ".")
 	cmd.Stdout, cmd.Stderr = &text, &messages
 	report := progress.Start(g.stderr, "finding the packages of "+filepath.Base(g.dir))
 	err := proctree.Run(ctx, cmd)

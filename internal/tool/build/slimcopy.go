@@ -81,26 +81,13 @@ func (g goCommand) slimCopy(ctx context.Context, packages []listedPackage) (slim
 	return result, json.Unmarshal(text, &result.summary)
 }
 
-// commandIdentity changes when the command does, since another version may keep other declarations.
-func commandIdentity() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()), nil
-}
-
 func (g goCommand) layout(packages []listedPackage, generated []string) (layout, error) {
 	l := layout{inPlace: map[string]string{}}
 	copiedModules := map[string]bool{}
 	for _, p := range packages {
 		switch {
 		case !slices.Contains(generated, p.ImportPath):
-		case strings.HasPrefix(p.Dir, filepath.Clean(g.env.GOMODCACHE)+string(filepath.Separator)):
+		case g.inModuleCache(p.Dir):
 			copiedModules[p.Module.Path] = true
 		default:
 			l.inPlace[p.ImportPath] = p.Dir
@@ -140,7 +127,7 @@ func (l layout) write(program *slim.Program, partial, final string) error {
 		if files[filepath.Join(root, "go.mod")], err = os.ReadFile(p.Module.GoMod); err != nil {
 			return err
 		}
-		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles) {
+		for _, name := range p.files() {
 			if files[filepath.Join(folders[p.ImportPath], name)], err = os.ReadFile(filepath.Join(p.Dir, name)); err != nil {
 				return err
 			}

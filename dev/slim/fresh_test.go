@@ -1,0 +1,116 @@
+package slim
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/build"
+	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+)
+
+func TestCachedProgramIsLinkedOnlyAfterAChange(t *testing.T) {
+	t.Setenv(cache.Variable, t.TempDir())
+	dir := newProgram(t)
+	cached := func() (os.FileInfo, string) {
+		program, err := build.Cached(t.Context(), dir, t.Output())
+		if err != nil {
+			t.Error(err)
+			return nil, ""
+		}
+		defer program.Release()
+		info, err := os.Stat(program.Path)
+		if err != nil {
+			t.Error(err)
+		}
+		return info, program.Path
+	}
+	var linked [3]os.FileInfo
+	var group sync.WaitGroup
+	for i := range linked {
+		group.Go(func() { linked[i], _ = cached() })
+	}
+	if group.Wait(); t.Failed() || !os.SameFile(linked[0], linked[1]) || !os.SameFile(linked[1], linked[2]) {
+		t.Fatal("three builds side by side did not share one executable")
+	}
+
+	for _, edit := range []struct{ file, old, new string }{
+		{"main.go", "first", "edited-program"},
+		{"library/crontab/module.gen.go", "v1beta1:", "edited-crd:"},
+	} {
+		writeFiles(t, dir, map[string]string{edit.file: strings.Replace(readFile(t, dir, edit.file), edit.old, edit.new, 1)})
+		if _, program := cached(); !strings.Contains(strings.Join(requestsOf(t, program, dir), ""), edit.new) {
+			t.Errorf("a stale executable ran after an edit of %s", edit.file)
+		}
+	}
+}
+
+// The program is small, since a build that finds nothing changed is the same for any.
+func TestEveryKindOfChangeIsBuilt(t *testing.T) {
+	t.Setenv(cache.Variable, t.TempDir())
+	dir, output := t.TempDir(), filepath.Join(t.TempDir(), "program")
+	const source = `package main
+
+import (
+	"embed"
+	"runtime"
+)
+
+//go:embed data
+var data embed.FS
+var text = "a"
+
+func main() {
+	files, _ := data.ReadDir("data")
+	first, _ := data.ReadFile("data/1")
+	defer func() {
+		_, isNew := recover().(*runtime.PanicNilError)
+		print(text, len(files), string(first), isNew)
+	}()
+	panic(nil)
+}
+`
+	const goMod = "module example.com/infra\n\ngo 1.25\n"
+	write := func(name, text string) func() {
+		return func() { writeFiles(t, dir, map[string]string{name: text}) }
+	}
+	writeFiles(t, dir, map[string]string{"go.mod": goMod, "main.go": source, "data/1": "x"})
+	for _, step := range []struct {
+		name   string
+		change func()
+		want   string
+	}{
+		{"the first build", func() {}, "a1xtrue"},
+		{"an edit that keeps the size and the time", func() {
+			info, err := os.Stat(filepath.Join(dir, "main.go"))
+			check(t, err)
+			write("main.go", strings.Replace(source, `"a"`, `"b"`, 1))()
+			check(t, os.Chtimes(filepath.Join(dir, "main.go"), info.ModTime(), info.ModTime()))
+		}, "b1xtrue"},
+		{"an embedded file", write("data/1", "y"), "b1ytrue"},
+		{"a new embedded file", write("data/2", ""), "b2ytrue"},
+		{"a new source file", write("more.go", "package main\n\nfunc init() { text += `c` }\n"), "bc2ytrue"},
+		{"go.mod", write("go.mod", goMod+"\ngodebug panicnil=1\n"), "bc2yfalse"},
+		{"GOFLAGS", func() { addGOFLAGS(t, "-ldflags=-X=main.text=d") }, "dc2yfalse"},
+		{"the executable", func() { check(t, os.Remove(output)) }, "dc2yfalse"},
+	} {
+		step.change()
+		_, err := build.To(t.Context(), dir, output, t.Output())
+		check(t, err)
+		if got, err := exec.Command(output).CombinedOutput(); string(got) != step.want {
+			t.Errorf("after %s, the program prints %q (%v), want %q", step.name, got, err, step.want)
+		}
+	}
+
+	// The go command touches an executable that it finds up to date.
+	before, err := os.Stat(output)
+	check(t, err)
+	_, err = build.To(t.Context(), dir, output, t.Output())
+	if after, statErr := os.Stat(output); errors.Join(err, statErr) != nil || !after.ModTime().Equal(before.ModTime()) {
+		t.Errorf("with nothing changed, go build ran: %v, %v", err, statErr)
+	}
+}

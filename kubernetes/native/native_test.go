@@ -62,7 +62,7 @@ func TestNewResourceRefuses(t *testing.T) {
 	}{
 		"the object is nil":                  {(*Widget)(nil), nil},
 		"set its TypeMeta, or pass a scheme": {new(Widget), nil},
-		"so set its TypeMeta":             {new(Widget), runtime.NewScheme()},
+		"so set its TypeMeta":                {new(Widget), runtime.NewScheme()},
 		"spec.size is beyond 2^53":           {huge, nil},
 	} {
 		err := new(mocks.Recorder).Run(func(ctx *pulumi.Context) error {

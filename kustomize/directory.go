@@ -27,7 +27,7 @@ type Directory struct {
 // NewDirectory builds a kustomization once its arguments are known, and registers its objects.
 func NewDirectory(ctx *pulumi.Context, name string, args DirectoryArgs, opts ...pulumi.ResourceOption) (*Directory, error) {
 	directory := new(Directory)
-	gate, err := children.NewGate(ctx, directory)
+	gate, err := children.NewGate(ctx, directory, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,7 @@ func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts 
 	}
 	file := new(ConfigFile)
 	label := fmt.Sprintf("ConfigFile %q", name)
-	gate, err := children.NewGate(ctx, file)
+	gate, err := children.NewGate(ctx, file, opts)
 	if err == nil {
 		err = ctx.RegisterComponentResource("kubernetes:yaml:ConfigFile", name, file, opts...)
 	}
@@ -101,7 +101,7 @@ func NewConfigGroup(ctx *pulumi.Context, name string, args *ConfigGroupArgs, opt
 	}
 	group := new(ConfigGroup)
 	label := fmt.Sprintf("ConfigGroup %q", name)
-	gate, err := children.NewGate(ctx, group)
+	gate, err := children.NewGate(ctx, group, opts)
 	if err == nil {
 		err = ctx.RegisterComponentResource("kubernetes:yaml:ConfigGroup", name, group, opts...)
 	}

@@ -32,7 +32,7 @@ type Chart struct {
 func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.ResourceOption) (*Chart, error) {
 	chart := new(Chart)
 	opts = append(slices.Clip(opts), impl.Aliases([]string{"kubernetes:helm.sh/v2:Chart"}))
-	gate, err := children.NewGate(ctx, chart)
+	gate, err := children.NewGate(ctx, chart, opts)
 	if err != nil {
 		return nil, err
 	}

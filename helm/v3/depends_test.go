@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -54,6 +55,32 @@ func TestDependsOnWaitsForTheObjects(t *testing.T) {
 			if !slices.Equal(order, []string{"slow", "default/settings", "after"}) || !onComponent || !slices.Equal(transformed, order[:2]) {
 				t.Fatalf("%s: registered %v and transformed %v; the dependency on the component is %t", name, order, transformed, onComponent)
 			}
+		}
+	}
+}
+
+func TestSiblingsMayDependOnTheirParent(t *testing.T) {
+	for range 50 {
+		recorder, done := plugin(), make(chan error)
+		go func() {
+			done <- recorder.Run(func(ctx *pulumi.Context) error {
+				app := new(pulumi.ResourceState)
+				errs := []error{ctx.RegisterComponentResource("shop:index:App", "app", app)}
+				for _, name := range []string{"one", "two"} {
+					_, err := helm.NewChart(ctx, name, helm.ChartArgs{Path: pulumi.String("path"), ResourcePrefix: name},
+						pulumi.Parent(app), pulumi.DependsOn([]pulumi.Resource{app}))
+					errs = append(errs, err)
+				}
+				return errors.Join(errs...)
+			})
+		}()
+		select {
+		case err := <-done:
+			if names := recorder.Names(); err != nil || !slices.Contains(names, "one-default/settings") || !slices.Contains(names, "two-default/settings") {
+				t.Fatalf("got %v and the resources %v", err, names)
+			}
+		case <-time.After(time.Minute):
+			t.Fatal("the two charts wait for each other")
 		}
 	}
 }

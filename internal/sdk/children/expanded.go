@@ -37,6 +37,12 @@ func Expand(ctx *pulumi.Context, gate *Gate, label string, args pulumi.Output, o
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", label, err)
 		}
+		if gate.detached {
+			// A sibling would wait for a child that it sees now, and that child for this component, which waits for its siblings.
+			if _, _, err := urnOf(ctx.Context(), component); err != nil {
+				return nil, err
+			}
+		}
 		r.Component, r.Label, r.Options = component, label, options
 		set, err := r.register(ctx)
 		if err != nil {

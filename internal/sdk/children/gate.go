@@ -2,6 +2,7 @@ package children
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -20,24 +21,40 @@ type Gate struct {
 	pulumi.CustomResourceState
 
 	component pulumi.Resource
-	open      chan struct{}
-	urn       func() pulumi.URNOutput
+	// detached is set if the gate is not among the children, so that nothing waits for it.
+	detached bool
+	open     chan struct{}
+	urn      func() pulumi.URNOutput
 }
 
 // NewGate gives a component a gate, which the caller must then open. Call it before registering the
 // component, so that the gate inherits none of the program's transformations.
-func NewGate(ctx *pulumi.Context, component pulumi.Resource) (*Gate, error) {
+func NewGate(ctx *pulumi.Context, component pulumi.Resource, opts []pulumi.ResourceOption) (*Gate, error) {
+	given, err := pulumi.NewResourceOptions(opts...)
+	if err != nil {
+		return nil, err
+	}
+	gate := &Gate{component: component, detached: waitsForSiblings(given), open: make(chan struct{})}
+	if gate.detached {
+		return gate, nil
+	}
 	// Registering is the only way to add a child, so it is done in a context that has no engine.
 	offline, err := pulumi.NewContext(context.WithoutCancel(ctx.Context()), pulumi.RunInfo{Project: "gate", Stack: "gate", Mocks: noEngine{}})
 	if err != nil {
 		return nil, err
 	}
-	gate := &Gate{component: component, open: make(chan struct{})}
 	if err := offline.RegisterResource("lazyk8s:index:Gate", "gate", nil, gate, pulumi.Parent(unregistered{component})); err != nil {
 		return nil, err
 	}
 	_, err = internals.UnsafeAwaitOutput(offline.Context(), gate.CustomResourceState.URN())
 	return gate, err
+}
+
+// waitsForSiblings reports whether a component depends on the component that is its parent.
+// Two siblings that do so would wait at each other's gates forever.
+func waitsForSiblings(given *pulumi.ResourceOptions) bool {
+	_, custom := given.Parent.(pulumi.CustomResource)
+	return !custom && slices.Contains(given.DependsOn, given.Parent)
 }
 
 // Open tells the gate which children there are, which is none if a preview cannot list them.

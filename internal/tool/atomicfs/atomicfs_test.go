@@ -148,3 +148,15 @@ func TestModesAndLinks(t *testing.T) {
 		}
 	}
 }
+
+func TestParentOfALinkedWorkingDirectory(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows takes the parent from the path's text")
+	}
+	link := t.TempDir() + "/link"
+	must(t, os.Symlink(t.TempDir(), link))
+	t.Chdir(link)
+	must(t, Apply(t.Context(), []Change{{Path: "../file", Data: []byte("new")}}))
+	_, err := os.Stat("../file")
+	must(t, err)
+}

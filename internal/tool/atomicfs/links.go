@@ -5,10 +5,22 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 )
 
 // maxLinks bounds a chain of symbolic links, which may be a loop.
 const maxLinks = 40
+
+// Abs is [filepath.Abs], but ".." leads where it does when a file is opened.
+// That is elsewhere if the shell reached the working directory through a symbolic link.
+func Abs(path string) (string, error) {
+	if !strings.HasPrefix(filepath.Clean(path), "..") {
+		return filepath.Abs(path)
+	}
+	dir, err := syscall.Getwd() // os.Getwd prefers $PWD
+	return filepath.Join(dir, path), err
+}
 
 // resolve returns the absolute path, free of symbolic links, of a file that need not exist.
 // Unless follow is set, a link in the last element stays.
@@ -16,7 +28,7 @@ func resolve(path string, follow bool) (string, error) {
 	if path == "" {
 		return "", errors.New("the path is empty")
 	}
-	path, err := filepath.Abs(path)
+	path, err := Abs(path)
 	if err != nil {
 		return "", err
 	}

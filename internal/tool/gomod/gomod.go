@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 )
 
 const (
@@ -172,7 +174,7 @@ func (f *File) replaceSDK(checkout string) error {
 
 // realPath returns the absolute path, without symbolic links, of a folder that need not exist yet.
 func realPath(dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
+	dir, err := atomicfs.Abs(dir)
 	if err != nil {
 		return "", err
 	}

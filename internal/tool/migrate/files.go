@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 )
 
 // A change is the text of a file before and after the migration.
@@ -46,7 +48,7 @@ func (p *Plan) display(path string) string {
 }
 
 func realPath(name string) (string, error) {
-	name, err := filepath.Abs(name)
+	name, err := atomicfs.Abs(name)
 	if err != nil {
 		return "", err
 	}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -407,6 +408,34 @@ func TestLeavesAlone(t *testing.T) {
 	}
 	wantMessages(t, plan.Notes, "_old: not changed", "nested: separate Go module", "sub/testdata: not changed", "sub/web: not changed",
 		"The folder vendor: go mod vendor")
+}
+
+func symlink(t *testing.T, target, link string) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("symbolic links need a privilege on Windows")
+	}
+	must(t, os.Symlink(target, link))
+}
+
+func TestNamesALinkedFolder(t *testing.T) {
+	enter(t, tree{"go.mod": appGoMod, "main.go": program, "../shared/a.go": program, "inner/a.go": program})
+	symlink(t, "../shared", "shared")
+	symlink(t, "inner", "alias")
+	plan, err := Prepare(t.Context(), Options{})
+	must(t, err)
+	wantMessages(t, plan.Notes, "shared: symbolic link")
+}
+
+func TestCheckoutBesideALinkedWorkingDirectory(t *testing.T) {
+	enter(t, tree{"go.mod": appGoMod, "main.go": program})
+	dir, err := os.Getwd()
+	must(t, err)
+	link := filepath.Join(t.TempDir(), "link")
+	symlink(t, dir, link)
+	t.Chdir(link)
+	apply(t, Options{Source: fromCheckout})
+	wantBuild(t, ".")
 }
 
 func TestReverseLeavesGeneratedPackages(t *testing.T) {

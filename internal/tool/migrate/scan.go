@@ -80,6 +80,11 @@ func (p *Plan) leavesAlone(m *module, rel string, entry fs.DirEntry) bool {
 		if mentionsModule(m.abs(rel), p.from) {
 			p.notef("%s mentions %s, but was not changed because the go command ignores it. Edit it by hand if you use it.", p.display(m.abs(rel)), p.from)
 		}
+	case entry.Type() == fs.ModeSymlink && !isGoFile(entry):
+		// The go command follows a link in an import path, but the folder may be another project's too.
+		if target, err := realPath(m.abs(rel)); err == nil && !filepath.IsLocal(p.rel(target)) && mentionsModule(target, p.from) {
+			p.notef("%s is a symbolic link to code that mentions %s, and was not changed. Migrate %s too if you import it.", p.display(m.abs(rel)), p.from, target)
+		}
 	default:
 		return false
 	}

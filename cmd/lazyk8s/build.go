@@ -97,7 +97,7 @@ func enable(cmd *cobra.Command, p launcher.Project) error {
 	}
 	cmd.PrintErrf("Pulumi now builds this program with lazyk8s. Commit %s, and the scripts %s and %[2]s.cmd.\n", p.File, launcher.Name)
 	if _, err := exec.LookPath("lazyk8s"); err != nil {
-		cmd.PrintErrln(`note: lazyk8s is not on your PATH. Install it, or add it to the module with "go get -tool", or builds stay ordinary.`)
+		cmd.PrintErrln(`note: lazyk8s is not on your PATH. Builds stay ordinary unless it is there, or is a tool of the module ("go get -tool").`)
 	}
 	return nil
 }
@@ -109,7 +109,7 @@ func disable(cmd *cobra.Command, p launcher.Project) error {
 	case outcome == launcher.NotEnabled:
 		cmd.PrintErrf("%s does not build with lazyk8s, so it is unchanged.\n", p.File)
 	case outcome == launcher.Rewritten:
-		cmd.PrintErrf("Pulumi builds this program itself again. The runtime setting had been edited since --enable, so %s was rewritten without the binary option: check its layout.\n", p.File)
+		cmd.PrintErrf("Pulumi builds this program itself again. The runtime setting had been edited since --enable, so only the binary option was taken out: check %s.\n", p.File)
 	default:
 		cmd.PrintErrln("Pulumi builds this program itself again.")
 	}

@@ -67,8 +67,10 @@ func (f projectFile) splice(from, to int, text string) string {
 	return f.text[:from] + text + f.text[to:]
 }
 
+// lineBreak returns the one that ends the runtime's line, since a file may mix the two.
 func (f projectFile) lineBreak() string {
-	if strings.Contains(f.text, "\r\n") {
+	rest := f.text[f.lineEnd(f.get("runtime")):]
+	if strings.HasPrefix(rest, "\r\n") || rest == "" && strings.Contains(f.text, "\r\n") {
 		return "\r\n"
 	}
 	return "\n"

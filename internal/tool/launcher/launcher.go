@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
@@ -23,9 +24,10 @@ const Name = "lazyk8s-run"
 
 const (
 	mark = `Written by "lazyk8s build --enable".`
-	// The script ends with a record of the edit. It lives there because Pulumi's own rewrites of its project file can lose comments.
+	// The script ends with a record of the edit, for each project whose main is this folder.
+	// They live there because Pulumi's own rewrites of its project file can lose comments.
 	recordHeading = "\n# \"lazyk8s build --disable\" undoes this change to the project file:\n"
-	recordFormat  = "# %q became %q\n"
+	recordFormat  = "# In %q, %q became %q\n"
 )
 
 var (
@@ -48,7 +50,7 @@ func (p Project) Enable(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	record, err := p.checkScripts()
+	record, others, err := p.checkScripts()
 	if err != nil {
 		return err
 	}
@@ -59,9 +61,8 @@ func (p Project) Enable(ctx context.Context) error {
 		}
 		record = differenceOf(file.text, text)
 	}
-	script := unixScript + recordHeading + fmt.Sprintf(recordFormat, record.before, record.after)
 	err = atomicfs.Apply(ctx, []atomicfs.Change{
-		{Path: p.script(""), Data: []byte(script), Mode: 0o755},
+		p.scriptWith(append(others, fmt.Sprintf(recordFormat, p.name(), record.before, record.after))),
 		{Path: p.script(".cmd"), Data: []byte(strings.ReplaceAll(windowsScript, "\n", "\r\n"))},
 		{Path: p.File, Data: []byte(text)},
 	})
@@ -79,21 +80,25 @@ const (
 	NotEnabled Outcome = iota
 	// Restored means that the runtime setting is as it was, byte for byte.
 	Restored
-	// Rewritten means that the setting had been edited since, so the file was written afresh without the option.
+	// Rewritten means that the setting had been edited since, so only the option was taken out.
 	Rewritten
 )
 
 // Disable undoes [Project.Enable], all or nothing. It keeps later edits to the project file.
+// The scripts stay while another project runs them.
 func (p Project) Disable(ctx context.Context) (Outcome, error) {
 	file, err := readProjectFile(p.File)
 	if err != nil {
 		return NotEnabled, err
 	}
-	record, err := p.checkScripts()
+	record, others, err := p.checkScripts()
 	if err != nil {
 		return NotEnabled, err
 	}
 	changes := []atomicfs.Change{{Path: p.script(""), Remove: true}, {Path: p.script(".cmd"), Remove: true}}
+	if len(others) > 0 {
+		changes = []atomicfs.Change{p.scriptWith(others)}
+	}
 	outcome := NotEnabled
 	if file.isEnabled() {
 		text, isExact := file.restored(record)
@@ -110,23 +115,44 @@ func (p Project) Disable(ctx context.Context) (Outcome, error) {
 
 func (p Project) script(extension string) string { return filepath.Join(p.ProgramDir, Name+extension) }
 
-// checkScripts refuses a user's own file of a script's name, and returns the record if there is one.
-func (p Project) checkScripts() (record difference, err error) {
+func (p Project) scriptWith(records []string) atomicfs.Change {
+	slices.Sort(records)
+	return atomicfs.Change{Path: p.script(""), Data: []byte(unixScript + recordHeading + strings.Join(records, "")), Mode: 0o755}
+}
+
+// name returns the path of the project file from the scripts, or "" if it is on another drive.
+func (p Project) name() string {
+	name, _ := filepath.Rel(p.ProgramDir, p.File)
+	return filepath.ToSlash(name)
+}
+
+// checkScripts refuses a user's own file of a script's name. It returns this project's record
+// if there is one, and the lines of the other projects that still run the scripts.
+func (p Project) checkScripts() (own difference, others []string, err error) {
 	for _, path := range []string{p.script(""), p.script(".cmd")} {
 		text, err := os.ReadFile(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
-			return record, err
+			return own, nil, err
 		}
 		if !bytes.Contains(text, []byte(mark)) {
-			return record, fmt.Errorf("%s was not written by lazyk8s, which needs that name; rename the file", path)
+			return own, nil, fmt.Errorf("%s was not written by lazyk8s, which needs that name; rename the file", path)
 		}
-		if _, line, found := strings.Cut(withLF(string(text)), recordHeading); found {
-			if _, err := fmt.Sscanf(line, recordFormat, &record.before, &record.after); err != nil {
-				record = difference{} // Disable can do without it
+		_, records, _ := strings.Cut(withLF(string(text)), recordHeading)
+		for line := range strings.Lines(records) {
+			var name string
+			var record difference
+			if _, err := fmt.Sscanf(line, recordFormat, &name, &record.before, &record.after); err != nil {
+				continue // Disable can do without it
+			}
+			switch file, err := readProjectFile(filepath.Join(p.ProgramDir, name)); {
+			case name == p.name(), errors.Is(err, fs.ErrNotExist) && own.after == "": // the project may have been renamed
+				own = record
+			case err == nil && file.isEnabled():
+				others = append(others, strings.TrimSpace(line)+"\n")
 			}
 		}
 	}
-	return record, nil
+	return own, others, nil
 }

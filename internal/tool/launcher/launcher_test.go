@@ -112,7 +112,9 @@ func TestDisableKeepsLaterEdits(t *testing.T) {
 		"another setting":   {"name: shop", "name: store # new", Restored, "name: store # new\nruntime: go\n"},
 		"git's line breaks": {"\n", "\r\n", Restored, "name: shop\r\nruntime: go\r\n"},
 		"another option":    {"-run\n", "-run\n    other: 1 # why\n", Rewritten, "name: shop\nruntime:\n  name: go\n  options:\n    other: 1 # why\n"},
-		"another layout":    {"  ", "    ", Rewritten, "name: shop\nruntime:\n  name: go\n"},
+		"another layout":    {"  ", "    ", Rewritten, "name: shop\nruntime:\n    name: go\n"},
+		"a comment":         {"    binary: ./lazyk8s-run\n", "    # why\r\n    binary: ./lazyk8s-run\r\n\r\nmain:   .\r\n", Rewritten, "name: shop\nruntime:\n  name: go\n    # why\r\n\r\nmain:   .\r\n"},
+		"one line":          {"\n  name: go\n  options:\n    binary: ./lazyk8s-run", " {name: go, options: {binary: ./lazyk8s-run}}", Rewritten, "name: shop\nruntime: {name: go}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, "Pulumi.yaml", text)
@@ -121,6 +123,43 @@ func TestDisableKeepsLaterEdits(t *testing.T) {
 			expectDisabled(t, p, c.outcome, c.want)
 		})
 	}
+}
+
+func TestMixedLineEndsAreRestored(t *testing.T) {
+	const text = "name: shop\nruntime: go\n\ndescription: added on Windows\r\n"
+	p := newProject(t, "Pulumi.yaml", text)
+	enable(t, p)
+	expectDisabled(t, p, Restored, text)
+}
+
+func TestRenamedProjectFileIsRestored(t *testing.T) {
+	const text = "name: shop\nruntime: go\n"
+	p := newProject(t, "Pulumi.yml", text)
+	enable(t, p)
+	renamed := Project{File: filepath.Join(p.ProgramDir, "Pulumi.yaml"), ProgramDir: p.ProgramDir}
+	if err := os.Rename(p.File, renamed.File); err != nil {
+		t.Fatal(err)
+	}
+	expectDisabled(t, renamed, Restored, text)
+}
+
+func TestProjectsThatShareAProgram(t *testing.T) {
+	text := func(name string) string {
+		return "name: " + name + "\nruntime:\n  name: go\n  options:\n    buildTarget: bin/" + name + "\n"
+	}
+	dev, prod := newProject(t, "Pulumi.yaml", text("dev")), newProject(t, "Pulumi.yaml", text("prod"))
+	dev.ProgramDir = prod.ProgramDir
+	enable(t, dev)
+	enable(t, prod)
+	for _, want := range []Outcome{Restored, NotEnabled} {
+		if outcome, err := dev.Disable(t.Context()); outcome != want || err != nil || read(t, dev.File) != text("dev") {
+			t.Errorf("got outcome %d, %v and %q", outcome, err, read(t, dev.File))
+		}
+		if files, _ := os.ReadDir(prod.ProgramDir); len(files) != 3 {
+			t.Errorf("the other project still runs the scripts, but its folder has %v", files)
+		}
+	}
+	expectDisabled(t, prod, Restored, text("prod"))
 }
 
 func TestRefusalsChangeNothing(t *testing.T) {

@@ -120,17 +120,26 @@ func (f projectFile) restored(record difference) (text string, ok bool) {
 	}
 	for _, lineBreak := range []string{"\n", "\r\n"} {
 		text := strings.Replace(f.text, strings.ReplaceAll(record.after, "\n", lineBreak), strings.ReplaceAll(record.before, "\n", lineBreak), 1)
-		if undone, err := parseProjectFile(f.path, text); err == nil && !undone.isEnabled() && undone.hasSameSettings(f) {
+		if f.isDisabledIn(text) {
 			return text, true
 		}
 	}
 	return "", false
 }
 
-// withoutOption writes the file afresh without the option. Comments stay, but the layout may not.
+// isDisabledIn reports whether a text has the file's settings, but not the option.
+func (f projectFile) isDisabledIn(text string) bool {
+	undone, err := parseProjectFile(f.path, text)
+	return err == nil && !undone.isEnabled() && undone.hasSameSettings(f)
+}
+
+// withoutOption takes out the option's lines. If it has none to itself, the file is
+// written afresh, in which case comments stay but the layout may not.
 func (f projectFile) withoutOption() (string, error) {
+	lines := strings.SplitAfter(f.text, "\n")
 	remove := func(mapping *yaml.Node, key string) {
 		i := indexOf(mapping, key)
+		lines[min(mapping.Content[i].Line, len(lines))-1] = ""
 		mapping.Content = slices.Delete(mapping.Content, i, i+2)
 	}
 	options := f.get("runtime", "options")
@@ -142,6 +151,9 @@ func (f projectFile) withoutOption() (string, error) {
 		decodeErr := f.document.Decode(&settings)
 		text, err := json.MarshalIndent(settings, "", "  ")
 		return string(text) + "\n", errors.Join(decodeErr, err)
+	}
+	if text := strings.Join(lines, ""); f.isDisabledIn(text) {
+		return text, nil
 	}
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)

@@ -1,6 +1,7 @@
 package slim
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
 	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
@@ -113,4 +115,87 @@ func main() {
 	if after, statErr := os.Stat(output); errors.Join(err, statErr) != nil || !after.ModTime().Equal(before.ModTime()) {
 		t.Errorf("with nothing changed, go build ran: %v, %v", err, statErr)
 	}
+}
+
+// expectCachedOutput runs the program that Pulumi would run.
+func expectCachedOutput(t *testing.T, dir, want string) {
+	t.Helper()
+	program, err := build.Cached(t.Context(), dir, t.Output())
+	check(t, err)
+	defer program.Release()
+	if got, err := exec.Command(program.Path).CombinedOutput(); !strings.Contains(string(got), want) {
+		t.Errorf("the program prints %q (%v), want %q", got, err, want)
+	}
+}
+
+func run(t *testing.T, dir, name string, args ...string) string {
+	t.Helper()
+	if _, err := exec.LookPath(name); err != nil {
+		t.Skip(err)
+	}
+	cmd := exec.Command(name, args...)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %v: %v\n%s", name, args, err, output)
+	}
+	return strings.TrimSpace(string(output))
+}
+
+func TestNewCommitIsStamped(t *testing.T) {
+	t.Setenv(cache.Variable, t.TempDir())
+	addGOFLAGS(t, "-buildvcs=true")
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"go.mod":  "module example.com/infra\n\ngo 1.25\n",
+		"main.go": "package main\n\nimport `runtime/debug`\n\nfunc main() { info, _ := debug.ReadBuildInfo(); print(info.String()) }\n",
+	})
+	run(t, dir, "git", "init")
+	for range 2 {
+		run(t, dir, "git", "-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false", "commit", "--allow-empty", "-m", "a")
+		expectCachedOutput(t, dir, run(t, dir, "git", "rev-parse", "HEAD"))
+	}
+}
+
+func TestChangedCLibraryIsLinked(t *testing.T) {
+	if strings.TrimSpace(goCommand(t, ".", "env", "CGO_ENABLED")) != "1" {
+		t.Skip("cgo is off")
+	}
+	t.Setenv(cache.Variable, t.TempDir())
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"go.mod":  "module example.com/infra\n\ngo 1.25\n",
+		"main.go": "package main\n\n// #cgo LDFLAGS: ${SRCDIR}/c/answer.o\n// int answer(void);\nimport \"C\"\n\nfunc main() { print(C.answer()) }\n",
+	})
+	for _, answer := range []string{"41", "42"} {
+		writeFiles(t, dir, map[string]string{"c/answer.c": "int answer(void) { return " + answer + "; }\n"})
+		run(t, filepath.Join(dir, "c"), "cc", "-c", "answer.c")
+		expectCachedOutput(t, dir, answer)
+	}
+}
+
+func TestWaitForAnotherCommandIsExplained(t *testing.T) {
+	t.Setenv(cache.Variable, t.TempDir())
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"go.mod": "module example.com/infra\n\ngo 1.25\n", "main.go": "package main\n\nfunc main() {}\n"})
+	held, err := build.Cached(t.Context(), dir, t.Output())
+	check(t, err)
+	defer held.Release()
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	stderr := cancellingWriter{cancel: cancel}
+	if _, err := build.Cached(ctx, dir, &stderr); err == nil || !strings.Contains(stderr.text, "waiting for another command") {
+		t.Errorf("got %v and %q", err, stderr.text)
+	}
+}
+
+type cancellingWriter struct {
+	text   string
+	cancel func()
+}
+
+func (w *cancellingWriter) Write(p []byte) (int, error) {
+	w.text += string(p)
+	w.cancel()
+	return len(p), nil
 }

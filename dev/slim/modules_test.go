@@ -139,6 +139,27 @@ func TestModuleCache(t *testing.T) {
 	goCommand(t, dir, "list", "-mod=mod", "-deps")
 
 	t.Run("go.mod", func(t *testing.T) { expectSlimRun(t, dir, "first") })
+	t.Run("an edit in the module cache, and a cache that has moved", func(t *testing.T) {
+		first, moved := filepath.Join(t.TempDir(), "first"), filepath.Join(t.TempDir(), "moved cache")
+		expect := func(folder, name string) {
+			t.Helper()
+			t.Setenv(cache.Variable, folder)
+			program := filepath.Join(t.TempDir(), "program")
+			summary, err := build.To(t.Context(), dir, program, t.Output())
+			check(t, err)
+			if requests := strings.Join(requestsOf(t, program, dir), ""); summary.Outputs == 0 || !strings.Contains(requests, `"name":"`+name+`"`) {
+				t.Errorf("the build kept %+v, and should name a resource %s", summary, name)
+			}
+		}
+		expect(first, "first")
+		library := filepath.Join(os.Getenv("GOMODCACHE"), libraryModule+"@v1.0.0")
+		check(t, os.Chmod(filepath.Join(library, "library.go"), 0o644))
+		writeFiles(t, library, map[string]string{"library.go": strings.ReplaceAll(librarySource, "(ctx, name,", `(ctx, "debugged",`)})
+		expect(first, "debugged")
+		check(t, os.Rename(first, moved))
+		expect(moved, "debugged")
+		writeFiles(t, library, map[string]string{"library.go": librarySource})
+	})
 	t.Run("-modfile", func(t *testing.T) {
 		writeFiles(t, dir, map[string]string{"other.mod": readFile(t, dir, "go.mod"), "other.sum": readFile(t, dir, "go.sum")})
 		addGOFLAGS(t, "-modfile=other.mod")

@@ -14,7 +14,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/progress"
 	"github.com/lazyk8s/lazyk8s/internal/tool/slim"
 )
 
@@ -27,7 +29,7 @@ var ErrCompile = errors.New("the program does not compile")
 // To compiles the main package in dir into the file output. Progress and the compiler's messages go to stderr.
 // The summary is zero if the program was built with the whole SDK.
 func To(ctx context.Context, dir, output string, stderr io.Writer) (slim.Summary, error) {
-	absolute, err := filepath.Abs(output)
+	absolute, err := atomicfs.Abs(output)
 	if err != nil {
 		return slim.Summary{}, err
 	}
@@ -38,7 +40,7 @@ func To(ctx context.Context, dir, output string, stderr io.Writer) (slim.Summary
 	if err != nil {
 		return slim.Summary{}, err
 	}
-	folder, unlock, err := lockedFolder(ctx, "output "+absolute)
+	folder, unlock, err := g.lockedFolder(ctx, "output "+absolute)
 	if err != nil {
 		return slim.Summary{}, err
 	}
@@ -59,7 +61,7 @@ func Cached(ctx context.Context, dir string, stderr io.Writer) (Program, error) 
 	if err != nil {
 		return Program{}, err
 	}
-	folder, unlock, err := lockedFolder(ctx, g.dir)
+	folder, unlock, err := g.lockedFolder(ctx, g.dir)
 	if err != nil {
 		return Program{}, err
 	}
@@ -74,7 +76,7 @@ func Cached(ctx context.Context, dir string, stderr io.Writer) (Program, error) 
 }
 
 // lockedFolder returns a folder in the cache that only the caller uses until it unlocks it.
-func lockedFolder(ctx context.Context, name string) (folder string, unlock func(), err error) {
+func (g goCommand) lockedFolder(ctx context.Context, name string) (folder string, unlock func(), err error) {
 	store, err := cache.Open("programs", maxAge)
 	if err != nil {
 		return "", nil, err
@@ -83,6 +85,7 @@ func lockedFolder(ctx context.Context, name string) (folder string, unlock func(
 	if folder, err = store.Entry(ctx, key, func(string) error { return nil }); err != nil {
 		return "", nil, err
 	}
+	defer progress.Start(g.stderr, "waiting for another command that uses "+filepath.Base(g.dir)).Stop()
 	unlock, err = store.Lock(ctx, key)
 	return folder, unlock, err
 }
@@ -99,6 +102,10 @@ func (g goCommand) update(ctx context.Context, executable, folder string) (slim.
 	inputs := g.inputs(packages)
 	if last := new(stamp); last.holds(folder, executable, inputs) {
 		return last.Summary, nil
+	}
+	if inputs == "" && filepath.Dir(executable) == folder {
+		// The go command would keep the executable after a change to a C library. Pulumi's own build links every time.
+		_ = os.Remove(executable)
 	}
 	summary, err := g.buildSlim(ctx, executable, packages)
 	// If a file was saved during the build, there is no telling which version was compiled.

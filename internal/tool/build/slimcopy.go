@@ -68,7 +68,18 @@ func (g goCommand) slimCopy(ctx context.Context, packages []listedPackage) (slim
 		return slimCopy{}, err
 	}
 
-	key := cache.Key(command, program.Key(), fmt.Sprint(l))
+	area, _ := store.Find("") // an entry names its own files, so it is of no use once the cache has moved
+	parts := []string{command, area, program.Key(), fmt.Sprint(l)}
+	for _, p := range l.copied {
+		for _, name := range p.files() {
+			identity, err := fileIdentity(filepath.Join(p.Dir, name))
+			if err != nil {
+				return slimCopy{}, err
+			}
+			parts = append(parts, string(identity))
+		}
+	}
+	key := cache.Key(parts...)
 	final, _ := store.Find(key)
 	if _, err := store.Entry(ctx, key, func(partial string) error { return l.write(program, partial, final) }); err != nil {
 		return slimCopy{}, err

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
@@ -27,7 +28,8 @@ type stamp struct {
 // The go command has just said which files and versions those are.
 func (g goCommand) inputs(packages []listedPackage) string {
 	command, err := commandIdentity()
-	if err != nil || g.sets("-overlay") || g.sets("-toolexec") || g.sets("-a") {
+	stampsCommit := strings.Count(g.env.GOFLAGS, "-buildvcs") > strings.Count(g.env.GOFLAGS, "-buildvcs=false")
+	if err != nil || stampsCommit || g.sets("-overlay") || g.sets("-toolexec") || g.sets("-a") {
 		return ""
 	}
 	parts := [][]byte{[]byte(command), fmt.Append(nil, g.settings, packages)}

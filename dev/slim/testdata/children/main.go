@@ -24,6 +24,8 @@ func main() {
 		}
 		for key, child := range group.Resources {
 			library.ExportType(ctx, key, child)
+			ctx.Export(key+" secret", pulumi.ToSecret(child))
+			ctx.Export(key+" among others", pulumi.All(child, pulumi.Any(child)))
 			if input, ok := child.(pulumi.Input); ok {
 				ctx.Export(key+" itself", input)
 			}

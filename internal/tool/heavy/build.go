@@ -72,7 +72,7 @@ func (p Program) Build(ctx context.Context) (Executable, error) {
 }
 
 func (p Program) compile(ctx context.Context, source source, executable string) error {
-	report := progress.Start(p.Progress, "building lazyk8s's "+p.Name+" program (only once; it takes a few minutes)")
+	report := progress.Start(p.Progress, "building the "+p.Name+" program (once; it takes minutes)")
 	dir, err := source.fetch(ctx, filepath.Dir(executable))
 	if err != nil {
 		report.Stop()

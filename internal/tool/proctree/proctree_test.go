@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
 )
 
@@ -42,5 +44,18 @@ func TestNoDescendantOutlivesTheCommand(t *testing.T) {
 		if _, err := io.ReadAll(reader); errors.Join(deadlineErr, err, reader.Close()) != nil {
 			t.Errorf("%q left a process running: %v", script, err)
 		}
+	}
+}
+
+// A process of our session that read from the terminal, as git does for a password, would be stopped and never end.
+func TestCommandHasNoTerminal(t *testing.T) {
+	cmd := exec.Command(os.Args[0], "-test.run=^TestCommandHasNoTerminal$")
+	cmd.Env = append(cmd.Environ(), "IS_CHILD=1")
+	if os.Getenv("IS_CHILD") == "" {
+		if err := proctree.Run(t.Context(), cmd); err != nil {
+			t.Errorf("the command does not lead a session: %v", err)
+		}
+	} else if session, err := unix.Getsid(0); err != nil || session != os.Getpid() {
+		t.Fail()
 	}
 }

@@ -12,7 +12,9 @@ import (
 type tree int
 
 func start(cmd *exec.Cmd) (tree, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	// In a group of our own session, a process that asks the terminal for a password would be stopped for good.
+	// In a new session it finds no terminal, and says so.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}

@@ -45,7 +45,8 @@ func start(w io.Writer, message string, delay, interval time.Duration, redraw bo
 	b := &Build{stop: make(chan struct{}), stopped: make(chan struct{})}
 	before, after, erase := "", "\n", ""
 	if redraw {
-		before, after = clearLine, ""
+		// Wrapping is off meanwhile, since a line that wraps cannot be redrawn.
+		before, after = clearLine+"\x1b[?7l", "\x1b[?7h"
 	}
 	began := time.Now()
 	go func() {
@@ -62,7 +63,9 @@ func start(w io.Writer, message string, delay, interval time.Duration, redraw bo
 					done = fmt.Sprintf("%d packages in ", count)
 				}
 				_, _ = fmt.Fprintf(w, "%s%s: %s%s%s", before, message, done, time.Since(began).Round(time.Second), after)
-				erase = before
+				if redraw {
+					erase = clearLine
+				}
 			}
 		}
 	}()

@@ -36,3 +36,17 @@ func TestShortBuildPrintsNothing(t *testing.T) {
 		t.Errorf("printed %q", out.String())
 	}
 }
+
+func TestRedrawnLineDoesNotWrap(t *testing.T) {
+	reader, writer := io.Pipe()
+	build := start(writer, "compiling", 0, time.Hour, true)
+	line := make([]byte, 100)
+	n, err := reader.Read(line)
+	if got := string(line[:n]); err != nil || !strings.Contains(got, "\x1b[?7lcompiling") || !strings.HasSuffix(got, "\x1b[?7h") {
+		t.Errorf("got %q and %v", got, err)
+	}
+	if err := reader.Close(); err != nil {
+		t.Fatal(err)
+	}
+	build.Stop()
+}

@@ -2,6 +2,7 @@ package kubetest
 
 import (
 	"context"
+	"errors"
 	"os"
 	"regexp"
 	"strings"
@@ -19,7 +20,7 @@ const updateVariable = "KUBETEST_UPDATE"
 var unquotedSecret = regexp.MustCompile(`(?m)(: |- )\[secret\]$`)
 
 // YAML returns the objects as `lazyk8s render` prints them, with secrets redacted.
-// An unknown value fails the test. Like [Object.IsUnknown], it may run the program again.
+// An unknown value, or a chart that waits for one, fails the test. Like [Object.IsUnknown], it may run the program again.
 func (s *Stack) YAML() string {
 	s.t.Helper()
 	s.findDerivedUnknowns()
@@ -28,7 +29,7 @@ func (s *Stack) YAML() string {
 		objects[i] = o.source
 	}
 	documents, err := render.Printer{Advice: advice}.Print(objects)
-	if err != nil {
+	if err := errors.Join(s.unexpanded, err); err != nil {
 		s.t.Fatal(err)
 	}
 	return string(render.Join(documents))

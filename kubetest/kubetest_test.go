@@ -120,3 +120,17 @@ func TestFailuresSayWhy(t *testing.T) {
 		t.Errorf("the golden file holds the secret, or is missing: %v", err)
 	}
 }
+
+func TestYAMLRefusesToLeaveOutAChart(t *testing.T) {
+	recording, done := new(recordingT), make(chan struct{})
+	go func() {
+		defer close(done)
+		kubetest.Run(recording, func(ctx *pulumi.Context) error {
+			_, err := helm.NewChart(ctx, "proxy", helm.ChartArgs{Path: pulumi.String("chart"), Values: pulumi.Map{"host": pulumi.UnsafeUnknownOutput(nil)}})
+			return err
+		}, options("")).YAML()
+	}()
+	if <-done; !strings.Contains(recording.failure, `Chart "proxy": one of its arguments needs a value`) {
+		t.Errorf("the failure is %q", recording.failure)
+	}
+}

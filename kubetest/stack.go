@@ -29,6 +29,7 @@ type Stack struct {
 
 	t           testing.TB
 	findDerived func() error
+	unexpanded  error
 }
 
 // A Resource is one registration, or one Get.
@@ -52,7 +53,7 @@ func (r *Resource) DependsOn(other *Resource) bool {
 }
 
 func (s *Stack) fill(result *sim.Result) {
-	s.Exports = plainFields(result.Exports)
+	s.Exports, s.unexpanded = plainFields(result.Exports), result.CheckExpanded()
 	own := map[*engine.Resource]*Resource{}
 	for _, r := range result.Resources {
 		own[r] = &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: plainFields(r.Inputs), result: result.Result, source: r}

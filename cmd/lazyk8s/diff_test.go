@@ -119,6 +119,23 @@ func TestDiff(t *testing.T) {
 		edit("infra/Pulumi.ci.yaml", "b25l", "dHdv")
 		diff(t, "infra --base main --stack ci", 1, "! data.password: the secret value may have changed")
 	})
+	branch("a text holds encrypted values", func(t *testing.T) {
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "web", "URL": "db://$password:$token@east"`)
+		edit("infra/Pulumi.ci.yaml", "config:\n", "config:\n  shop:token: {secure: dG9rZW4=}\n")
+		commitAll(t)
+		const args, changed = "infra --base HEAD --stack ci", "! data.url: the secret value may have changed"
+		edit("infra/Pulumi.ci.yaml", "config:\n", "config:\n  shop:added: {secure: bmV3}\n")
+		diff(t, args, 0, "ConfigMap web: data.password, data.url\n")
+		edit("infra/Pulumi.ci.yaml", "dG9rZW4=", "b3RoZXI=")
+		diff(t, args, 1, changed)
+		git(t, "reset", "--hard")
+		edit("infra/maps.json", "@east", "@west")
+		diff(t, args, 1, changed)
+	})
+	branch("a component cannot be expanded", func(t *testing.T) {
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "web", "Plugin": "eks:index:Cluster"`)
+		diff(t, "infra --base main --allow-unknown --format markdown", 0, "may be missing from this report", `eks:index:Cluster "web"`)
+	})
 	branch("new projects and stacks", func(t *testing.T) {
 		diff(t, "infra --base empty", 1, "+ Namespace shop (added)", "The project does not exist at empty", "3 added")
 		write(t, "infra/Pulumi.new.yaml", "config:\n  shop:password: hunter2\n")

@@ -99,6 +99,15 @@ func TestRenderTakesWhatOnlyACloudKnows(t *testing.T) {
 	lazyk8s(t.Context(), "", append(args, "--show-secrets")...).expect(t, 1, "", "data.checksum needs the configuration value program:password")
 }
 
+func TestRenderHidesASecretThatWasReadAsPlainText(t *testing.T) {
+	args := []string{"render", testProgram, "--stack", "secure", "-c"}
+	for _, login := range []string{"hunter2", "redis", "p@ss!"} {
+		lazyk8s(t.Context(), "", append(args, "scenario=unmarked", "-c", "login="+login)...).
+			expect(t, 0, "name: redis\ndata:\n  login: '[secret]'\n  server: redis\n  url: '[secret]'\n", "")
+	}
+	lazyk8s(t.Context(), "", append(args, "scenario=quoted", "-c", "login=hunter2")...).expect(t, 1, "", `eks:index:Cluster "[secret]"`)
+}
+
 func TestInterruptEndsTheProgram(t *testing.T) {
 	scratch := t.TempDir()
 	t.Setenv("TMPDIR", scratch)

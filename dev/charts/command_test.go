@@ -104,19 +104,26 @@ func TestARemoteChartRendersAgainWithNoNetwork(t *testing.T) {
 	}
 }
 
-// TestAUsersTest runs "go test" as a user would, in a module that has a replace line for the checkout.
-func TestAUsersTest(t *testing.T) {
+const module = "github.com/lazyk8s/lazyk8s"
+
+func readText(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	check(t, err)
+	return string(text)
+}
+
+// userModule returns a folder with the files, in a module that has a replace line for the checkout.
+func userModule(t *testing.T, content files) string {
 	checkout, err := filepath.Abs("../..")
 	check(t, err)
-	read := func(name string) string {
-		text, err := os.ReadFile(filepath.Join(checkout, name))
-		check(t, err)
-		return string(text)
-	}
-	const module = "github.com/lazyk8s/lazyk8s"
-	dir := folder(t, files{
-		"go.mod":                 strings.Replace(read("go.mod"), module, "shop", 1) + fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %s\n", module, checkout),
-		"go.sum":                 read("go.sum"),
+	content["go.mod"] = strings.Replace(readText(t, "../../go.mod"), module, "shop", 1) + fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %s\n", module, checkout)
+	content["go.sum"] = readText(t, "../../go.sum")
+	return folder(t, content)
+}
+
+// TestAUsersTest runs "go test" as a user would.
+func TestAUsersTest(t *testing.T) {
+	dir := userModule(t, files{
 		"chart/Chart.yaml":       "{apiVersion: v2, name: app, version: 1.0.0}",
 		"chart/templates/a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}",
 		"shop_test.go": `package shop

@@ -14,6 +14,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/yaml"
 	yamlv2 "github.com/lazyk8s/lazyk8s/yaml/v2"
@@ -82,7 +83,7 @@ func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(te
 
 func TestValuesComputedFromStandInsAreUnknown(t *testing.T) {
 	runs := 0
-	opts := withConfig("project:key", sim.EncryptedStandIn(0))
+	opts := withConfig("project:key", sim.EncryptedStandIn("project:key"))
 	opts.Encrypted = []string{"project:key"}
 	got := objects(t, opts, func(ctx *pulumi.Context) error {
 		runs++
@@ -96,7 +97,13 @@ func TestValuesComputedFromStandInsAreUnknown(t *testing.T) {
 		return nil
 	})
 	want := fmt.Sprintf("map[clock:1 hash:{} key:{{project:key}} length:{} list:[a {}] name:%s]", hash("web"))
-	if text := fmt.Sprint(got["ConfigMap copy"].Fields["data"]); text != want {
+	data := value.Rewrite(got["ConfigMap copy"].Fields["data"], func(v any) any {
+		if unknown, ok := v.(value.Unknown); ok {
+			return "{" + unknown.Encrypted + "}"
+		}
+		return v
+	})
+	if text := fmt.Sprint(data); text != want {
 		t.Errorf("got  %s\nwant %s", text, want)
 	}
 }
@@ -111,6 +118,33 @@ func TestObjectsMadeInsideApplyAreCompared(t *testing.T) {
 	})
 	if o := got["ConfigMap copy"]; !value.IsUnknown(value.At(o.Fields, "data", "hash")) || o.Resource.Applier.Source != "engine_test.go" {
 		t.Errorf("got %v, made at %v", o.Fields, o.Resource.Applier)
+	}
+}
+
+func TestStandInsThatArriveWithNoDependencyAreFound(t *testing.T) {
+	var opts sim.Options
+	opts.Provider.Charts.Expand = func(_ context.Context, request expand.Request) (expand.Response, error) {
+		fields := m{"apiVersion": "v1", "kind": "ConfigMap", "metadata": m{"name": "copy"}, "data": m{"hash": hash(fmt.Sprint(request.Chart.Values))}}
+		return expand.Response{Objects: []expand.Object{{Fields: fields}}}, nil
+	}
+	for name, program := range map[string]pulumi.RunFunc{
+		"a chart's unknown value": func(ctx *pulumi.Context) error {
+			inputs := pulumi.Map{"chart": pulumi.String("app"), "values": pulumi.Map{"host": pulumi.UnsafeUnknownOutput(nil)}}
+			return ctx.RegisterRemoteComponentResource("kubernetes:helm.sh/v4:Chart", "app", inputs, new(component))
+		},
+		"a transform": func(ctx *pulumi.Context) error {
+			uid := create(ctx, "core/v1:Service", "web", nil).Metadata.Uid().Elem()
+			add := func(_ context.Context, args *pulumi.ResourceTransformArgs) *pulumi.ResourceTransformResult {
+				args.Props["data"] = pulumi.Map{"hash": uid.ApplyT(hash)}
+				return &pulumi.ResourceTransformResult{Props: args.Props, Opts: args.Opts}
+			}
+			create(ctx, "core/v1:ConfigMap", "copy", m{"metadata": m{"namespace": "default"}}, pulumi.Transforms([]pulumi.ResourceTransform{add}))
+			return nil
+		},
+	} {
+		if o := objects(t, opts, program)["ConfigMap default/copy"]; !value.IsUnknown(value.At(o.Fields, "data", "hash")) {
+			t.Errorf("%s gives %v", name, o.Fields)
+		}
 	}
 }
 

@@ -55,6 +55,19 @@ func TestChildOfUnknownScopeGetsNoNamespaceInItsName(t *testing.T) {
 	}
 }
 
+func TestASecretsLastAppliedConfigurationIsSecret(t *testing.T) {
+	const applied = "kubectl.kubernetes.io/last-applied-configuration"
+	for kind, want := range map[string]bool{"Secret": true, "ConfigMap": false} {
+		got := objects(t, sim.Options{}, one("core/v1:"+kind, "a", m{"metadata": m{"annotations": m{applied: `{"data":{"key":"aHVudGVyMg=="}}`, "team": "shop"}}}))
+		isSecret := func(key string) bool {
+			return value.Contains[value.Secret](value.At(got[kind+" a"].Fields, "metadata", "annotations", key))
+		}
+		if isSecret(applied) != want || isSecret("team") {
+			t.Errorf("got %v", got[kind+" a"].Fields)
+		}
+	}
+}
+
 func TestNames(t *testing.T) {
 	generated := m{"metadata": m{"generateName": "web-"}}
 	for _, c := range []struct {

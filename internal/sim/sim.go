@@ -5,6 +5,7 @@ package sim
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
@@ -17,7 +18,7 @@ type Options struct {
 	Organization, Project, Stack string
 	// Config maps each "namespace:key" to its text.
 	Config map[string]string
-	// Encrypted lists the keys that could not be decrypted. The text of the i-th holds [EncryptedStandIn](i).
+	// Encrypted lists the keys that could not be decrypted. The text of each holds its [EncryptedStandIn].
 	Encrypted []string
 	// Provider has the program's folder, the supplied cluster objects and the charts.
 	Provider provider.Options
@@ -38,7 +39,7 @@ type Session struct {
 	// Addr is the address of both the resource monitor and the engine.
 	Addr   string
 	Config map[string]string
-	// Repeat is true for the runs of [Result.FindDerivedUnknowns], whose output should not be shown.
+	// Repeat is true for every run but the first, whose output should not be shown.
 	Repeat bool
 }
 
@@ -96,6 +97,28 @@ func run(opts Options, program Program, repeat bool) (*Result, error) {
 	}
 	result.markStandIns()
 	return result, nil
+}
+
+// ObjectsWith runs the program again with other configuration, and returns the objects of that run.
+func (r *Result) ObjectsWith(config map[string]string) ([]provider.Object, error) {
+	opts := r.opts
+	opts.Config = config
+	result, err := run(opts, r.program, true)
+	if err != nil {
+		return nil, err
+	}
+	return result.Objects, nil
+}
+
+// CheckExpanded returns an error for each component whose objects are missing, because an argument was unknown.
+func (r *Result) CheckExpanded() error {
+	var errs []error
+	for _, resource := range r.Resources {
+		if provider.IsUnexpanded(resource) {
+			errs = append(errs, fmt.Errorf("%s: one of its arguments needs a value that only a cluster or cloud can give. %s", resource, r.opts.Advice))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // CheckOwners returns an error for each object that two resources own.

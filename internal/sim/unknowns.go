@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"reflect"
@@ -17,23 +18,40 @@ import (
 
 const encryptedPrefix, otherEncryptedPrefix = "encrypted-config-", "A_Second_Undecrypted_Text_"
 
-// EncryptedStandIn is what a program gets in place of the i-th configuration value that cannot be decrypted.
+// EncryptedStandIn is what a program gets in place of a configuration value that cannot be decrypted.
 // Leaving the key out instead would make the program fall back to a default without a word.
-func EncryptedStandIn(i int) string { return fmt.Sprintf("%s%d-not-read", encryptedPrefix, i) }
+func EncryptedStandIn(key string) string {
+	return fmt.Sprintf("%s%.4x-not-read", encryptedPrefix, sha256.Sum256([]byte(key)))
+}
+
+// unknownFor returns the mark for a value that was made from stand-ins. encrypted is as in [value.Unknown].
+func unknownFor(v any, encrypted string) any {
+	unknown := value.Unknown{Encrypted: encrypted, Fingerprint: fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, value.Reveal(v))))}
+	if encrypted != "" {
+		return value.Secret{Value: unknown}
+	}
+	return unknown
+}
 
 // markStandIns makes each value unknown that visibly holds a stand-in.
 func (r *Result) markStandIns() {
-	unknownFor := func(v any) any {
+	markers := map[string][]string{}
+	for _, key := range r.opts.Encrypted {
+		markers[key] = []string{EncryptedStandIn(key), strings.Replace(EncryptedStandIn(key), encryptedPrefix, otherEncryptedPrefix, 1)}
+	}
+	// find reports whether v holds a stand-in, and names the keys if it holds only those of encrypted values.
+	find := func(v any) (encrypted string, found bool) {
 		if r.opts.StandIns.In(v) {
-			return value.Unknown{}
+			return "", true
 		}
 		text, _ := v.(string)
-		for i, key := range r.opts.Encrypted {
-			if provider.Mentions(text, EncryptedStandIn(i), strings.Replace(EncryptedStandIn(i), encryptedPrefix, otherEncryptedPrefix, 1)) {
-				return value.Secret{Value: value.Unknown{Encrypted: key}}
+		var keys []string
+		for _, key := range r.opts.Encrypted {
+			if provider.Mentions(text, markers[key]...) {
+				keys = append(keys, key)
 			}
 		}
-		return nil
+		return strings.Join(keys, ", "), keys != nil
 	}
 	mark := func(fields map[string]any) map[string]any {
 		marked := maps.Clone(fields)
@@ -41,12 +59,12 @@ func (r *Result) markStandIns() {
 			marked[key] = value.Rewrite(field, func(v any) any {
 				inner, _ := v.(map[string]any)
 				for _, part := range slices.Sorted(maps.Keys(inner)) {
-					if unknown := unknownFor(part); unknown != nil {
-						return unknown
+					if encrypted, found := find(part); found {
+						return unknownFor(v, encrypted)
 					}
 				}
-				if unknown := unknownFor(v); unknown != nil {
-					return unknown
+				if encrypted, found := find(v); found {
+					return unknownFor(v, encrypted)
 				}
 				return v
 			})
@@ -64,12 +82,12 @@ func (r *Result) markStandIns() {
 
 // FindDerivedUnknowns marks the objects' values that the program computed from a stand-in, such as a
 // hash of a Service's clusterIP. It runs the program again with other stand-ins, and sees what changes.
-// A program that uses no resource's outputs and no undecrypted value is not run again.
+// A program that cannot have used a stand-in is not run again.
 func (r *Result) FindDerivedUnknowns() error {
-	if slices.ContainsFunc(r.Resources, func(r *engine.Resource) bool { return r.UsesOutputs }) {
+	if slices.ContainsFunc(r.Resources, mayUseStandIns) {
 		other := r.opts
 		other.StandIns = provider.OtherStandIns
-		if err := r.markChanges(other, value.Unknown{}); err != nil {
+		if err := r.markChanges(other, ""); err != nil {
 			return fmt.Errorf("the program ran again with other stand-ins for the values that a cluster assigns, such as a clusterIP, and failed: %w", err)
 		}
 	}
@@ -80,19 +98,24 @@ func (r *Result) FindDerivedUnknowns() error {
 			other.Config[key] = strings.ReplaceAll(other.Config[key], encryptedPrefix, otherEncryptedPrefix)
 		}
 		keys := strings.Join(other.Encrypted, ", ")
-		if err := r.markChanges(other, value.Secret{Value: value.Unknown{Encrypted: keys}}); err != nil {
+		if err := r.markChanges(other, keys); err != nil {
 			return fmt.Errorf("the program ran again with other stand-ins for the encrypted values of %s, and failed: %w", keys, err)
 		}
 	}
 	return nil
 }
 
+// mayUseStandIns also counts a transform, which may add any output, and a chart, which gets a stand-in for each unknown value.
+func mayUseStandIns(r *engine.Resource) bool {
+	return r.UsesOutputs || r.Transformed || (r.Remote || r.Type == provider.ReleaseType) && value.Contains[value.Unknown](r.Inputs)
+}
+
 // confirmations is how often both runs are repeated before a change is put down to the stand-ins.
 // A value that comes from the clock, from chance or from the order of a map changes anyway.
 const confirmations = 2
 
-// markChanges replaces with unknown each value that changes when, and only when, the program runs with the other options.
-func (r *Result) markChanges(other Options, unknown any) error {
+// markChanges makes each value unknown that changes when, and only when, the program runs with the other options.
+func (r *Result) markChanges(other Options, encrypted string) error {
 	type key struct {
 		urn string
 		nth int
@@ -129,7 +152,7 @@ func (r *Result) markChanges(other Options, unknown any) error {
 		}
 		marked := map[int]map[string]any{}
 		for i, k := range keys {
-			if fields, found := markObject(same[k], changed[k], unknown); found {
+			if fields, found := markObject(same[k], changed[k], encrypted); found {
 				marked[i] = fields
 			}
 		}
@@ -146,26 +169,26 @@ func (r *Result) markChanges(other Options, unknown any) error {
 }
 
 // markObject takes an object's fields from several runs, nil where a run lacked it, and reports whether it marked any.
-func markObject(same, changed []any, unknown any) (fields map[string]any, found bool) {
+func markObject(same, changed []any, encrypted string) (fields map[string]any, found bool) {
 	fields, _ = same[0].(map[string]any)
 	if allEqual(changed) && changed[0] == nil && !slices.Contains(same, nil) {
 		// The resource's name, or its existence, depends on a stand-in.
-		return value.MergeFields(fields, value.Nest(unknown, "metadata", "name")), true
+		return value.MergeFields(fields, value.Nest(unknownFor(value.At(fields, "metadata", "name"), encrypted), "metadata", "name")), true
 	}
 	fields = maps.Clone(fields)
 	for key := range fields {
 		field := func(v any) any { return value.At(v, key) }
-		fields[key] = markValue(each(same, field), each(changed, field), unknown, &found)
+		fields[key] = markValue(each(same, field), each(changed, field), encrypted, &found)
 	}
 	return fields, found
 }
 
 // markValue returns same[0] with the smallest parts replaced that are steady within each list but differ between the two.
-func markValue(same, changed []any, unknown any, found *bool) any {
+func markValue(same, changed []any, encrypted string, found *bool) any {
 	if reflect.DeepEqual(same[0], changed[0]) {
 		return same[0]
 	}
-	below := func(part func(any) any) any { return markValue(each(same, part), each(changed, part), unknown, found) }
+	below := func(part func(any) any) any { return markValue(each(same, part), each(changed, part), encrypted, found) }
 	switch v := same[0].(type) {
 	case value.Unknown:
 		return v
@@ -200,7 +223,7 @@ func markValue(same, changed []any, unknown any, found *bool) any {
 		return same[0]
 	}
 	*found = true
-	return unknown
+	return unknownFor(same[0], encrypted)
 }
 
 func each(values []any, part func(any) any) []any {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
@@ -45,7 +46,7 @@ func (e *Engine) register(ctx context.Context, r *Resource, req *pulumirpc.Regis
 	if r.Inputs, err = decode(inputs); err != nil {
 		return fmt.Errorf("the inputs of %s: %w", r, err)
 	}
-	r.options, r.Aliases = opts, e.aliasesOf(r, opts.GetAliases())
+	r.options, r.Aliases, r.Transformed = opts, e.aliasesOf(r, opts.GetAliases()), !proto.Equal(inputs, req.GetObject())
 	e.link(r, opts.GetProvider(), opts.GetDependsOn())
 	if r.Custom {
 		if err := e.preview(ctx, r, opts.GetAdditionalSecretOutputs()); err != nil {
@@ -110,7 +111,7 @@ func (e *Engine) preview(ctx context.Context, r *Resource, secretOutputs []strin
 		if err != nil && !e.tolerates(err, "What depends on it is unknown or missing.") {
 			return err
 		}
-		r.ID, r.outputs = cmp.Or(state.ID, r.ID), state.Outputs
+		r.ID, r.outputs, r.Unexpanded = cmp.Or(state.ID, r.ID), state.Outputs, err != nil
 		if state.Overridable {
 			supplied := e.opts.Answers.Outputs(r)
 			r.Supplied, r.ID, r.outputs = supplied != nil, cmp.Or(value.Text(supplied, "id"), r.ID), value.MergeFields(r.outputs, supplied)
@@ -151,7 +152,7 @@ func (e *Engine) construct(ctx context.Context, component *Resource) error {
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	component.Supplied, component.outputs = supplied, outputs
+	component.Supplied, component.Unexpanded, component.outputs = supplied, err != nil, outputs
 	return nil
 }
 

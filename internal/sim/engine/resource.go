@@ -45,6 +45,10 @@ type Resource struct {
 	Applier manifest.Position
 	// UsesOutputs is true if an input came from another resource, or the user's code made it inside an ApplyT.
 	UsesOutputs bool
+	// Transformed is true if a transform changed its inputs.
+	Transformed bool
+	// Unexpanded is true if its provider needed an unknown value, and [Options.AllowUnknown] let the run go on.
+	Unexpanded bool
 
 	qualifiedType string // the types of its ancestors and its own, as in its URN
 	constructed   bool   // a remote component registered it

@@ -148,9 +148,9 @@ func callsFunction(r *engine.Resource) bool {
 	return r != nil && (r.Type == chartV3Type || r.Type == "kubernetes:kustomize:Directory")
 }
 
-// IsUnexpanded reports whether r is a chart or kustomization of a finished run that never asked for its objects.
+// IsUnexpanded reports whether the objects of a finished run's component or Release are missing, for want of a value.
 func IsUnexpanded(r *engine.Resource) bool {
-	return callsFunction(r) && value.IsUnknown(r.Outputs()["resources"])
+	return r.Unexpanded || callsFunction(r) && value.IsUnknown(r.Outputs()["resources"])
 }
 
 // sourceOf returns the place in a manifest or chart that a resource came from, if there is one.

@@ -25,6 +25,9 @@ func (s Secret) Unwrap() any { return s.Value }
 type Unknown struct {
 	// Encrypted names the configuration keys that could not be decrypted, if those are the cause.
 	Encrypted string
+	// Fingerprint is a hash of what the program made of the stand-ins, if it had any.
+	// It changes when the program makes the value in another way.
+	Fingerprint string
 }
 
 // Reference points to a resource. Its ID is nil for a component, and otherwise a string or Unknown.

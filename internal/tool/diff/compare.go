@@ -91,6 +91,11 @@ func Compare(base, head Side, only string) (*Report, error) {
 		c.report.Notes = append(c.report.Notes, "These fields could not be compared, because their values come from a cluster, a cloud or "+
 			"encrypted configuration. To supply them, use --values FILE or set PULUMI_CONFIG_PASSPHRASE.\n"+strings.Join(c.unknown, "\n"))
 	}
+	if incomplete := slices.Concat(base.Incomplete, head.Incomplete); len(incomplete) > 0 {
+		slices.Sort(incomplete)
+		c.report.Notes = append(c.report.Notes, "Objects that these create may be missing from this report, because they need a plugin "+
+			"or values from a cluster or a cloud. To supply values, use --values FILE.\n"+strings.Join(slices.Compact(incomplete), "\n"))
+	}
 	return c.report, errors.Join(errs...)
 }
 

@@ -82,7 +82,7 @@ func (f *fieldComparison) compareSecrets(path string, old, next any) {
 	}
 }
 
-// compareUnknowns can still tell that a value was set again, if it comes from encrypted configuration.
+// compareUnknowns can still tell that encrypted configuration was set again, or that the program makes another value from the same stand-ins.
 func (f *fieldComparison) compareUnknowns(path string, old, next value.Unknown) {
 	stored := func(u value.Unknown, ciphertexts map[string]string) (texts []string) {
 		for key := range strings.SplitSeq(u.Encrypted, ", ") {
@@ -90,10 +90,13 @@ func (f *fieldComparison) compareUnknowns(path string, old, next value.Unknown) 
 		}
 		return texts
 	}
-	if slices.Equal(stored(old, f.base), stored(next, f.head)) {
-		f.unknown = append(f.unknown, path) // the program may still use the same value in another way
-	} else {
+	switch {
+	case !slices.Equal(stored(old, f.base), stored(next, f.head)):
 		f.remark(path + ": the secret value may have changed")
+	case old.Fingerprint != next.Fingerprint:
+		f.remark(path + ": the value is unknown, but the program now makes it in another way")
+	default:
+		f.unknown = append(f.unknown, path) // it may still come from another resource
 	}
 }
 

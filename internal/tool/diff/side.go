@@ -15,10 +15,12 @@ type Side struct {
 	Config map[string]string
 	// Ciphertexts holds the stored form of each configuration value that could not be decrypted.
 	Ciphertexts map[string]string
+	// Incomplete is as in [program.Result].
+	Incomplete []string
 }
 
 func sideOf(result *program.Result) Side {
-	return Side{result.Resources, result.Objects, result.Stack.Config, result.Stack.Ciphertexts}
+	return Side{result.Resources, result.Objects, result.Stack.Config, result.Stack.Ciphertexts, result.Incomplete}
 }
 
 // withText applies rewrite to each URN and string. The base runs in another folder, and a program

@@ -3,6 +3,7 @@ package program
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -98,6 +99,14 @@ func (m *messages) configFault() (sim.ConfigFault, bool) {
 		return sim.ConfigFault{}, false
 	}
 	return *m.fault, true
+}
+
+// redacted returns an error without the secret configuration, which Helm or the engine may have quoted.
+func (m *messages) redacted(err error) error {
+	if text := m.redact.Replace(err.Error()); text != err.Error() {
+		return errors.New(text)
+	}
+	return err
 }
 
 func (m *messages) print(text string) {

@@ -12,10 +12,13 @@ import (
 )
 
 // omissions returns a warning for each way in which the result of the program in dir may lack something that Pulumi would deploy.
-func omissions(result *sim.Result, dir string) []string {
+// It also returns the value of [Result.Incomplete].
+func omissions(result *sim.Result, dir string) (warnings, incomplete []string) {
 	var foreign, unexpanded, skipped []string
 	for _, r := range result.Resources {
 		switch {
+		case provider.IsUnexpanded(r): // it has had its warning
+			incomplete = append(incomplete, r.String())
 		case r.Remote && r.Supplied:
 			unexpanded = append(unexpanded, r.String())
 		case r.Custom && !r.Read && !r.IsProvider() && r.Package() != provider.Package:
@@ -25,10 +28,10 @@ func omissions(result *sim.Result, dir string) []string {
 	for _, a := range findAppliers(dir) {
 		if !a.ran(result) {
 			skipped = append(skipped, fmt.Sprintf("%s:%d", sim.ShortPath(a.file), a.from))
+			incomplete = append(incomplete, "ApplyT in "+filepath.Base(a.file))
 		}
 	}
 
-	var warnings []string
 	add := func(message string, subjects []string) {
 		if subjects != nil {
 			warnings = append(warnings, message+": "+strings.Join(subjects, ", "))
@@ -38,7 +41,7 @@ func omissions(result *sim.Result, dir string) []string {
 	add("the outputs of these components were supplied, so any objects inside them are missing", unexpanded)
 	add("ApplyT does not run on a value that only a cluster or cloud can give, so objects that these calls create may be missing. "+
 		"Supply the values with --values FILE", skipped)
-	return warnings
+	return warnings, append(incomplete, unexpanded...)
 }
 
 // ran reports whether the applier created a resource, and so was not skipped.

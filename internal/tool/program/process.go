@@ -34,6 +34,9 @@ func simulate(ctx context.Context, executable string, stack *project.Stack, opts
 	if err == nil {
 		err = result.FindDerivedUnknowns()
 	}
+	if err == nil {
+		concealConfig(result.Objects, stack, result.ObjectsWith)
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -39,6 +39,8 @@ type Options struct {
 type Result struct {
 	*sim.Result
 	Stack *project.Stack
+	// Incomplete names the components and the ApplyT calls whose objects may be missing.
+	Incomplete []string
 }
 
 // Advice tells the user how to supply an unknown value.
@@ -85,14 +87,14 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 			out.log("warning", warning)
 		}
 	}
+	if err == nil && !opts.AllowUnknown {
+		err = result.CheckExpanded()
+	}
 	if err != nil {
-		return nil, err
+		return nil, out.redacted(err)
 	}
-	concealConfig(result, stack.Secrets)
-	if err := refuseUnexpanded(result); err != nil && !opts.AllowUnknown { // the component has warned of itself
-		return nil, err
-	}
-	for _, warning := range omissions(result, stack.Dir) {
+	warnings, incomplete := omissions(result, stack.Dir)
+	for _, warning := range warnings {
 		out.log("warning", warning)
 	}
 	if opts.Provider != "" {
@@ -100,7 +102,7 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 			return nil, err
 		}
 	}
-	return &Result{result, stack}, nil
+	return &Result{result, stack, incomplete}, nil
 }
 
 func ofProvider(objects []provider.Object, name string) ([]provider.Object, error) {

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
+	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
 func TestOnlyAppliersThatMayCreateAreFound(t *testing.T) {
@@ -54,12 +54,13 @@ func run(pc *pulumi.Context, a app, closure func(string)) {
 }
 
 func TestSecretConfigIsHiddenWhereTheProgramDidNotMarkIt(t *testing.T) {
-	data := map[string]any{"url": "db://web:hunter2@db", "encoded": "aHVudGVyMg==", "image": "redis:7", "marked": value.Secret{Value: "redis"}, "one": "1"}
+	data := map[string]any{"url": "db://web:hunter2@db", "encoded": "aHVudGVyMg==", "image": "redis:7", "marked": value.Secret{Value: "redis"}, "one": "1", "key": "[a long key]"}
 	fields := map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "data": data}
-	result := &sim.Result{Result: &engine.Result{Resources: []*engine.Resource{{Inputs: fields}}}, Objects: []provider.Object{{Fields: fields}}}
-	concealConfig(result, []string{"hunter2", "redis", "1", "Config"})
-	for key, want := range map[string]bool{"url": true, "encoded": true, "image": false, "marked": true, "one": false} {
-		if got := value.Contains[value.Secret](value.At(result.Objects[0].Fields, "data", key)); got != want || result.Objects[0].Fields["kind"] != "ConfigMap" {
+	objects := []provider.Object{{Fields: fields, Resource: new(engine.Resource)}}
+	concealConfig(objects, &project.Stack{Secrets: []string{"hunter2", "redis", "1", "Config", "a long key\n"}},
+		func(map[string]string) ([]provider.Object, error) { return nil, errors.New("the program refuses the decoys") })
+	for key, want := range map[string]bool{"url": true, "encoded": true, "image": true, "marked": true, "one": false, "key": true} {
+		if got := value.Contains[value.Secret](value.At(objects[0].Fields, "data", key)); got != want || objects[0].Fields["kind"] != "ConfigMap" {
 			t.Errorf("%s is secret: %t", key, got)
 		}
 	}

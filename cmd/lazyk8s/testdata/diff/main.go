@@ -22,6 +22,10 @@ func program(ctx *pulumi.Context) error {
 	var maps []struct {
 		Resource, Name, Alias string
 		Retain                bool
+		// URL may have $KEY in place of a configuration value.
+		URL string
+		// Plugin is the type of a remote component, which is registered as well.
+		Plugin string
 	}
 	text, err := os.ReadFile("maps.json")
 	if err != nil {
@@ -35,9 +39,15 @@ func program(ctx *pulumi.Context) error {
 		if m.Alias != "" {
 			opts = append(opts, pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(m.Alias)}}))
 		}
+		if m.Plugin != "" {
+			if err := ctx.RegisterRemoteComponentResource(m.Plugin, m.Resource, nil, new(struct{ pulumi.ResourceState })); err != nil {
+				return err
+			}
+		}
+		url := os.Expand(m.URL, func(key string) string { return config.Require(ctx, key) })
 		if _, err := kubernetes.NewResource(ctx, "kubernetes:core/v1:ConfigMap", m.Resource, pulumi.Map{
 			"metadata": pulumi.Map{"name": pulumi.String(m.Name)},
-			"data":     pulumi.Map{"release": pulumi.String(release), "password": config.RequireSecret(ctx, "password")},
+			"data":     pulumi.Map{"release": pulumi.String(release), "password": config.RequireSecret(ctx, "password"), "url": pulumi.String(url)},
 		}, opts...); err != nil {
 			return err
 		}

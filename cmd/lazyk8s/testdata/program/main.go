@@ -37,6 +37,10 @@ func main() {
 			err = derived(ctx, first.(*kubernetes.GenericResource))
 		case "supplied":
 			err = supplied(ctx)
+		case "unmarked":
+			err = unmarked(ctx)
+		case "quoted":
+			err = ctx.RegisterRemoteComponentResource("eks:index:Cluster", config.Require(ctx, "login"), nil, new(struct{ pulumi.ResourceState }))
 		case "fail":
 			err = errors.New("the program's own error")
 		case "hang":

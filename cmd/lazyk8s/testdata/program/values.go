@@ -33,3 +33,10 @@ func supplied(ctx *pulumi.Context) error {
 	ctx.Export("made", vpc.ApplyT(func(vpc string) (bool, error) { return true, configMap(ctx, vpc, nil, pulumi.Provider(east)) }))
 	return configMap(ctx, "supplied", pulumi.Map{"vpc": vpc, "checksum": pulumi.String(hash(config.Require(ctx, "password")))}, pulumi.Provider(east))
 }
+
+// unmarked reads a secret as plain text, and puts it into a Secret and into other objects.
+func unmarked(ctx *pulumi.Context) error {
+	login := pulumi.String(config.Require(ctx, "login"))
+	_, err := kubernetes.NewResource(ctx, "kubernetes:core/v1:Secret", "login", pulumi.Map{"stringData": pulumi.Map{"password": login}})
+	return errors.Join(err, configMap(ctx, "redis", pulumi.Map{"url": "db://web:" + login + "@db", "login": login, "server": pulumi.String("redis")}))
+}

@@ -18,6 +18,9 @@ func main() {
 			return err
 		}
 		values, repo := pulumi.ToMap(given), pulumi.String(config.Get(ctx, "repo"))
+		if password, err := config.TrySecret(ctx, "password"); err == nil {
+			values["password"] = password
+		}
 		switch config.Get(ctx, "component") {
 		case "v3":
 			_, err = helmv3.NewChart(ctx, "web", helmv3.ChartArgs{Path: chart, Namespace: namespace, Values: values})
@@ -25,6 +28,8 @@ func main() {
 			_, err = helmv4.NewChart(ctx, "web", &helmv4.ChartArgs{
 				Chart: chart, Namespace: namespace, Values: values, RepositoryOpts: helmv4.RepositoryOptsArgs{Repo: repo},
 			})
+		case "moved":
+			_, err = helmv4.NewChart(ctx, "web", &helmv4.ChartArgs{Chart: chart, Namespace: namespace, Values: values}, helmv4.MovedFromV3(""))
 		case "release":
 			_, err = helmv3.NewRelease(ctx, "web", &helmv3.ReleaseArgs{Chart: chart, Name: name, Namespace: namespace, Values: values})
 		case "directory":

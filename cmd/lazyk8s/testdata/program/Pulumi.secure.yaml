@@ -1,0 +1,3 @@
+config:
+  program:login:
+    secure: AAABAGVuY3J5cHRlZA==

@@ -1,0 +1,72 @@
+package charts
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestDiffOfAChart(t *testing.T) {
+	const stack = "config: {component: %s, chart: ./app, password: hunter2, values: {size: 1}}"
+	dir := userModule(t, files{
+		"main.go":        readText(t, "testdata/program/main.go"),
+		"Pulumi.yaml":    "{name: shop, runtime: go, config: {password: {type: string, secret: true}}}",
+		"app/Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0}",
+		"app/templates/a.yaml": `
+{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {size: "{{ .Values.size }}", level: info, sum: {{ sha1sum .Values.password | quote }}}}
+---
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: reader}}
+---
+{apiVersion: example.com/v1, kind: Zone, metadata: {name: east}}`,
+	})
+	command, err := buildCommand()
+	check(t, err)
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	git := func(args ...string) string {
+		out, err := run(dir, "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
+		check(t, err)
+		return string(out)
+	}
+	commit := func(component string) {
+		git("checkout", ".")
+		check(t, os.WriteFile(filepath.Join(dir, "Pulumi.dev.yaml"), fmt.Appendf(nil, stack, component), 0o600))
+		git("add", "--all")
+		git("commit", "--allow-empty", "--message="+component)
+	}
+	edit := func(name, old, replacement string) {
+		path := filepath.Join(dir, name)
+		check(t, os.WriteFile(path, []byte(strings.Replace(readText(t, path), old, replacement, 1)), 0o600))
+	}
+	expect := func(want string) {
+		t.Helper()
+		before := git("status", "--porcelain", "--ignored")
+		report, err := run(dir, command, "diff", "--base=HEAD", "--exit-code=false")
+		if check(t, err); !strings.Contains(string(report), want) || git("status", "--porcelain", "--ignored") != before {
+			t.Errorf("the working tree changed, or the report lacks\n%s\nIt is\n%s", want, report)
+		}
+	}
+	git("init")
+	git("add", "--all")
+
+	for _, component := range []string{"v3", "v4", "release"} {
+		commit(component)
+		expect("no changes, 3 unchanged.")
+		edit("app/templates/a.yaml", "info", "debug")
+		edit("Pulumi.dev.yaml", "hunter2, values: {size: 1}", "hunter3, values: {size: 2}")
+		expect(`~ ConfigMap shop/settings (changed)
+    - data.level: info
+    + data.level: debug
+    - data.size: "1"
+    + data.size: "2"
+    ! data.sum: the secret value changed
+`)
+	}
+
+	commit("v3")
+	edit("Pulumi.dev.yaml", "v3", "v4")
+	expect("3 at risk of deletion")
+	edit("Pulumi.dev.yaml", "v4", "moved")
+	expect("no changes, 3 unchanged.")
+}

@@ -435,6 +435,7 @@ func TestCheckoutBesideALinkedWorkingDirectory(t *testing.T) {
 	symlink(t, dir, link)
 	t.Chdir(link)
 	apply(t, Options{Source: fromCheckout})
+	t.Chdir(dir) // the go command takes a replace line's ".." from the link's path
 	wantBuild(t, ".")
 }
 

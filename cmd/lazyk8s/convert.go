@@ -69,9 +69,15 @@ func runConvert(cmd *cobra.Command, sources []string, folder convert.Folder, opt
 	}
 	var objects []manifest.Object
 	for _, source := range sources {
-		// A folder may also hold files such as Pulumi.yaml or a chart's values.
 		info, err := os.Stat(source)
-		read, err := readSource(cmd, source, manifest.Options{KeepSyntax: true, SkipNonObjects: err == nil && info.IsDir()})
+		isFolder := err == nil && info.IsDir()
+		if isFolder {
+			if err := convert.CheckFolder(source); err != nil {
+				return err
+			}
+		}
+		// A folder may also hold files such as Pulumi.yaml.
+		read, err := readSource(cmd, source, manifest.Options{KeepSyntax: true, SkipNonObjects: isFolder})
 		if err != nil {
 			return err
 		}

@@ -24,4 +24,11 @@ func TestConvert(t *testing.T) {
 	convert(secret, "--force").expect(t, 1, "", "use --out DIR")
 	convert(secret, "--out", "manifests/db.yaml").expect(t, 1, "", "is a file")
 	convert(secret, "--out", "infra", "--replace", checkout, "--no-tidy").expect(t, 0, filepath.Join("infra", "main.go"), "dbPassword")
+
+	// These files change the objects, although they do not look like objects themselves.
+	write(t, "manifests/kustomization.yaml", "namespace: shop\nresources: [db.yaml]\n")
+	convert("", "manifests").expect(t, 1, "", "kubectl kustomize")
+	write(t, "chart/Chart.yaml", "apiVersion: v2\nname: db\n")
+	write(t, "chart/templates/db.yaml", secret+"type: '{{ .Values.type }}'\n")
+	convert("", "chart").expect(t, 1, "", "helm template")
 }

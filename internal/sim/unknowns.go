@@ -188,7 +188,9 @@ func markValue(same, changed []any, encrypted string, found *bool) any {
 	if reflect.DeepEqual(same[0], changed[0]) {
 		return same[0]
 	}
-	below := func(part func(any) any) any { return markValue(each(same, part), each(changed, part), encrypted, found) }
+	below := func(part func(any) any) any {
+		return markValue(each(same, part), each(changed, part), encrypted, found)
+	}
 	switch v := same[0].(type) {
 	case value.Unknown:
 		return v

@@ -99,14 +99,11 @@ func (o Object) withSecretData() Object {
 			o.Fields[key] = value.Conceal(field)
 		}
 	}
-	if applied := object.At(o.Fields, "metadata", "annotations", lastApplied); applied != nil && o.HoldsSecretData("data") {
-		o.Fields = value.MergeFields(o.Fields, value.Nest(value.Conceal(applied), "metadata", "annotations", lastApplied))
+	if applied := object.At(o.Fields, "metadata", "annotations", object.LastApplied); applied != nil && o.HoldsSecretData("data") {
+		o.Fields = value.MergeFields(o.Fields, value.Nest(value.Conceal(applied), "metadata", "annotations", object.LastApplied))
 	}
 	return o
 }
-
-// lastApplied is the annotation in which kubectl keeps a copy of the whole object. A manifest that was saved from a cluster has it.
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // withMetadata returns the object with a metadata field set, unless that has a value or may have one.
 func (o Object) withMetadata(key string, v any) Object {

@@ -9,11 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/tool/folder"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 )
 
@@ -91,6 +93,21 @@ func Source(objects []manifest.Object, dir string, o Options) ([]byte, []Secret,
 	return files[c.mainFile()], c.secrets(), nil
 }
 
+const convertWhatItBuilds = "Convert what it builds: %s | lazyk8s convert -"
+
+// CheckFolder refuses a folder of input whose files are not the objects that would be deployed from it.
+func CheckFolder(dir string) error {
+	files, err := folder.Manifests(dir)
+	for _, file := range files {
+		if folder.IsChart(file) {
+			return fmt.Errorf("%s is a Helm chart. "+convertWhatItBuilds, filepath.Dir(file), "helm template NAME DIR")
+		} else if folder.IsKustomization(file) {
+			return fmt.Errorf("%s is a kustomization. "+convertWhatItBuilds, filepath.Dir(file), "kubectl kustomize DIR")
+		}
+	}
+	return err
+}
+
 // start reads the objects into trees, without what the server sets.
 func start(objects []manifest.Object, o Options) (*conversion, error) {
 	if !token.IsIdentifier(o.Package) || o.Package == "_" {
@@ -105,7 +122,7 @@ func start(objects []manifest.Object, o Options) (*conversion, error) {
 	}
 	for _, o := range objects {
 		if object.IDOf(o.Fields).Group() == "kustomize.config.k8s.io" {
-			return nil, fmt.Errorf("%s: this is a kustomization, not an object for a cluster. Convert what it builds: kubectl kustomize DIR | lazyk8s convert -", o.Position)
+			return nil, fmt.Errorf("%s: this is a kustomization, not an object for a cluster. "+convertWhatItBuilds, o.Position, "kubectl kustomize DIR")
 		}
 	}
 	if _, err := manifest.Identify(objects); err != nil {

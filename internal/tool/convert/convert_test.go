@@ -223,6 +223,23 @@ func TestSecretsStayOutOfSourceAndMessages(t *testing.T) {
 	expect(t, messages, "pulumi config set --secret aXRmYBase64", "!kubectl")
 }
 
+func TestCopiesOfSecretsStayOutOfSource(t *testing.T) {
+	// Rancher and k3s keep a copy as gzip in base64, and Banzai Cloud's operators as zip in base64.
+	const gzipped, zipped = "H4sIAAAAAAAA/6pWSkksSVSyqlZKVLJS8vANNXRPDKvUNS9KUaqtBQQAAP//", "UEsDBBQACAAIAAAAAAAAAAAAAAAAAAAAAAAIAAAAb3JpZ2luYWw="
+	for _, c := range []struct{ input, copy string }{
+		{"apiVersion: v1\nkind: Secret\nmetadata: {name: a, annotations: {objectset.rio.cattle.io/applied: " + gzipped + "}}\ndata: {a: eA==}\n", gzipped},
+		{"apiVersion: v1\nkind: Secret\nmetadata: {name: a, annotations: {banzaicloud.com/last-applied: " + zipped + "}}\ndata: {a: eA==}\n", zipped},
+		{"apiVersion: a.b/v1\nkind: Template\nobjects: [{apiVersion: v1, kind: Secret, stringData: {a: hunter2}}]\n" +
+			`metadata: {name: a, annotations: {kapp.k14s.io/original: '{"objects":[{"stringData":{"a":"hunter2"}}]}'}}`, "hunter2"},
+		{"apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {pin: 87654321}\n---\n# Log in with 87654321.\n" + pod, "87654321"},
+		{pod + "# ---\n# kind: Secret # no longer used\n# data: {a: aHVudGVyMg==}\n", "aHVudGVyMg"},
+		{"# - kind: Secret\n#   data: {a: aHVudGVyMg==}\n" + pod, "aHVudGVyMg"},
+	} {
+		source, messages := convert(t, c.input, Options{})
+		expect(t, source+messages, "!"+c.copy)
+	}
+}
+
 func TestQuoteKeepsAnyText(t *testing.T) {
 	pieces := []string{"a", " ", "\n", "\r", "\t", "`", "``", `"`, `\`, "%s", "\x00", "\ufeff", "\u202e", "\u2028", "é", "*/", "//"}
 	random := rand.New(rand.NewPCG(1, 2))

@@ -6,15 +6,12 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 )
 
-// lastApplied is the annotation in which "kubectl apply" keeps a copy of the object.
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
 // omitServerFields leaves out what the API server, kubectl and the controllers write.
 func (c *conversion) omitServerFields(r *resource) {
 	metadata := r.root.child("metadata")
 	metadata.omit("uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp",
 		"deletionGracePeriodSeconds", "managedFields", "selfLink")
-	metadata.child("annotations").omit(lastApplied, "deployment.kubernetes.io/revision")
+	metadata.child("annotations").omit(object.LastApplied, "deployment.kubernetes.io/revision")
 	if r.hasServerStatus() {
 		r.root.omit("status")
 	}

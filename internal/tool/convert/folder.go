@@ -21,6 +21,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
+	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
 // A Folder says where and how to write a conversion.
@@ -71,7 +72,8 @@ func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options)
 	if err := errors.Join(to.checkOverwrites(files), c.checkNeighbours(to.Dir, sources)); err != nil {
 		return nil, nil, err
 	}
-	if c.isProgram() && !exists(dir, "Pulumi.yaml") && !exists(dir, "Pulumi.yml") {
+	entries, _ := os.ReadDir(dir) // checkNeighbours has read it, if it exists
+	if c.isProgram() && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return project.IsFile(e.Name()) }) {
 		files["Pulumi.yaml"] = fmt.Appendf(nil, "name: %q\nruntime: go\n", projectName(dir))
 	}
 	if isNew {
@@ -103,7 +105,11 @@ var notOfProjectName = regexp.MustCompile(`[^a-z0-9]+`)
 
 // projectName makes a folder's name fit for both Pulumi and a module path.
 func projectName(dir string) string {
-	return cmp.Or(strings.Trim(notOfProjectName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-"), "infra")
+	name := cmp.Or(strings.Trim(notOfProjectName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-"), "infra")
+	if name == "kubernetes" || name == "pulumi" {
+		return name + "-infra" // The project's configuration would go to the provider or the engine.
+	}
+	return name
 }
 
 // addModuleFiles adds go.mod and go.sum to the files.
@@ -172,12 +178,13 @@ func (c *conversion) checkNeighbours(dir string, sources map[string][]byte) erro
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	declared := []string{"Deploy"}
-	if c.isProgram() {
-		declared = []string{"main", "deploy"}
-	}
-	if len(sources) > 1 {
-		declared = append(declared, "resources")
+	var declared []string
+	for name, source := range sources {
+		file, err := parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		declared = slices.Concat(declared, topLevelNames(file), importNames(file))
 	}
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
@@ -205,6 +212,18 @@ func (c *conversion) checkNeighbours(dir string, sources map[string][]byte) erro
 		}
 	}
 	return err
+}
+
+// importNames returns the names that a converted file gives its imports, which no other file of the package may declare.
+func importNames(file *ast.File) (names []string) {
+	for _, spec := range file.Imports {
+		if spec.Name != nil {
+			names = append(names, spec.Name.Name)
+		} else {
+			names = append(names, filepath.Base(strings.Trim(spec.Path.Value, `"`)))
+		}
+	}
+	return names
 }
 
 func topLevelNames(file *ast.File) (names []string) {

@@ -51,6 +51,15 @@ func TestNewProject(t *testing.T) {
 	expect(t, writeTo(t, Folder{Dir: filepath.Join(dir, "pods")}, "pods", pod), "deploy.go", "!go.mod", "!Pulumi.yaml")
 }
 
+// A project's configuration keys start with its name, and those of these two names go to the provider and the engine.
+func TestProjectIsNotNamedAsPulumisSettingsAre(t *testing.T) {
+	for _, name := range []string{"kubernetes", "Pulumi"} {
+		dir := filepath.Join(t.TempDir(), name)
+		expect(t, writeTo(t, Folder{Dir: dir}, "main", pod), "Pulumi.yaml")
+		expect(t, read(t, dir, "Pulumi.yaml"), `name: "`+strings.ToLower(name)+`-infra"`)
+	}
+}
+
 func TestFailedTidyLeavesNothing(t *testing.T) {
 	t.Setenv("GOPROXY", "off")
 	parent := t.TempDir()
@@ -67,6 +76,9 @@ func TestNeighbours(t *testing.T) {
 		{"infra.go", "package main\nfunc main() {}\n", "already declares main"},
 		{"infra.go", "package infra\n", "Use --package infra"},
 		{"deploy2.go", "package main\n", "an earlier conversion"},
+		{"helper.go", "package main\nvar corev1 int\n", "already declares corev1"},
+		{"helper.go", "package main\ntype pulumi struct{}\n", "already declares pulumi"},
+		{"Pulumi.json", `{"name": "a", "runtime": "go"}`, "!Pulumi.yaml"},
 		{"helper.go", "package main\nfunc helper() { var deploy int }\n", "!error"},
 		{"tool.go", "//go:build ignore\n\npackage main\nfunc main() {}\n", "!error"},
 		{"main_test.go", "package main_test\n", "!error"},

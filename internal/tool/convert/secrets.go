@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
@@ -35,7 +36,10 @@ func (c *conversion) markSecrets() {
 		// A custom resource may embed a Secret, as a template for its controller.
 		for n := range r.root.kept() {
 			if id := (object.ID{APIVersion: n.text("apiVersion"), Kind: n.text("kind")}); id.APIVersion != "" && id.GroupKind() == object.SecretKind {
-				values = append(values, c.markSecret(r, n, keys)...)
+				own := c.markSecret(r, n, keys)
+				c.markCopies(r, n, own, keys)
+				c.markCopies(r, r.root, own, keys)
+				values = append(values, own...)
 				c.dropComments(r, n, func(string) bool { return true })
 			}
 		}
@@ -55,24 +59,26 @@ func (c *conversion) markSecrets() {
 func (r *resource) outputsWithSecrets() []string {
 	outputs := []string{"__inputs"}
 	annotations := r.root.child("metadata", "annotations")
-	if annotations != nil && !all(annotations.children, func(n *node) bool { return n.key != lastApplied && n.secretKey == "" }) {
+	if annotations != nil && !all(annotations.children, func(n *node) bool { return n.key != object.LastApplied && n.secretKey == "" }) {
 		outputs = append(outputs, "metadata")
 	}
 	return outputs
 }
 
-var commentedOutSecret = regexp.MustCompile(`(?m)^[#\s]*kind:\s*["']?Secret["']?\s*$`)
+var commentedOutSecret = regexp.MustCompile(`\bkind["']?:\s*["']?Secret\b`)
 
-// markSecret marks the values of one Secret, and returns the forms in which other text might repeat them.
-func (c *conversion) markSecret(r *resource, secret *node, keys *namer) (values []string) {
+// mark gives a value its configuration key.
+func (c *conversion) mark(r *resource, n *node, suffix string, keys *namer) {
 	owner := r.givenName()
 	if !c.isProgram() && c.Package != owner {
 		owner = c.Package + "-" + owner // Another package of the program may have a Secret of the same name.
 	}
-	mark := func(n *node, suffix string) {
-		n.secretKey = keys.claim(identifier("secret", owner, n.field()) + suffix)
-		r.secrets = append(r.secrets, Secret{n.secretKey, r.setCommand(n), r.at(n)})
-	}
+	n.secretKey = keys.claim(identifier("secret", owner, n.field()) + suffix)
+	r.secrets = append(r.secrets, Secret{n.secretKey, r.setCommand(n), r.at(n)})
+}
+
+// markSecret marks the values of one Secret, and returns the forms in which other text might repeat them.
+func (c *conversion) markSecret(r *resource, secret *node, keys *namer) (values []string) {
 	for _, name := range object.SecretFields(object.SecretKind) {
 		field, encoded := secret.child(name), name == "data"
 		if field == nil {
@@ -83,29 +89,37 @@ func (c *conversion) markSecret(r *resource, secret *node, keys *namer) (values 
 				continue
 			}
 			value := strings.TrimSpace(fmt.Sprint(n.value))
+			if number, ok := n.value.(float64); ok {
+				value = strconv.FormatFloat(number, 'f', -1, 64)
+			}
 			if values = append(values, value); !encoded {
-				mark(n, "")
+				c.mark(r, n, "", keys)
 				continue
 			}
-			mark(n, "Base64")
+			c.mark(r, n, "Base64", keys)
 			if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
 				values = append(values, strings.TrimSpace(string(decoded)))
 			}
 		}
 	}
-	values = slices.DeleteFunc(values, func(value string) bool { return len(value) < minSecretLength })
-	// Several tools keep a copy of the whole object in an annotation.
-	if annotations := secret.child("metadata", "annotations"); annotations != nil {
-		for n := range annotations.kept() {
-			if text := n.text(); n.secretKey == "" && (containsAny(text, values) || copyOfData.MatchString(text)) {
-				mark(n, "")
-			}
-		}
-	}
-	return values
+	return slices.DeleteFunc(values, func(value string) bool { return len(value) < minSecretLength })
 }
 
-var copyOfData = regexp.MustCompile(`"(data|stringData)"\s*:`)
+// markCopies marks the annotations in which a tool keeps a copy of a Secret, or of an object that embeds one.
+func (c *conversion) markCopies(r *resource, holder *node, values []string, keys *namer) {
+	annotations := holder.child("metadata", "annotations")
+	if annotations == nil {
+		return
+	}
+	for n := range annotations.kept() {
+		if text := n.text(); n.secretKey == "" && (containsAny(text, values) || copyOfData.MatchString(text)) {
+			c.mark(r, n, "", keys)
+		}
+	}
+}
+
+// copyOfData matches a Secret as JSON, and the start of a gzip or zip file in base64.
+var copyOfData = regexp.MustCompile(`"(data|stringData)"\s*:|^(H4sI|UEsDB)`)
 
 func containsAny(text string, parts []string) bool {
 	return text != "" && slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })

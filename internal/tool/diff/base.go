@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
@@ -59,7 +58,7 @@ func (r *run) findProject(files *revision.Copy, head *project.Stack) (string, bo
 	var moved []string
 	for _, path := range files.Files {
 		dir, name := filepath.Dir(path), filepath.Base(path)
-		isProject := slices.Contains([]string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"}, name)
+		isProject := project.IsFile(name)
 		if dir == r.root && (isProject || projectFile == "" && strings.HasSuffix(name, ".go")) {
 			return dir, true
 		}

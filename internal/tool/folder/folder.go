@@ -25,3 +25,12 @@ func Manifests(dir string) (files []string, err error) {
 	})
 	return files, err
 }
+
+// IsChart reports whether a file makes its folder a Helm chart, whose templates are not manifests.
+func IsChart(file string) bool { return filepath.Base(file) == "Chart.yaml" }
+
+// IsKustomization reports whether a file is a kustomization, which may change the objects of the other files.
+// It need not have an apiVersion or a kind.
+func IsKustomization(file string) bool {
+	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml"}, filepath.Base(file))
+}

@@ -58,7 +58,9 @@ func TestSecretConfigIsHiddenWhereTheProgramDidNotMarkIt(t *testing.T) {
 	fields := map[string]any{"apiVersion": "v1", "kind": "ConfigMap", "data": data}
 	objects := []provider.Object{{Fields: fields, Resource: new(engine.Resource)}}
 	concealConfig(objects, &project.Stack{Secrets: []string{"hunter2", "redis", "1", "Config", "a long key\n"}},
-		func(map[string]string) ([]provider.Object, error) { return nil, errors.New("the program refuses the decoys") })
+		func(map[string]string) ([]provider.Object, error) {
+			return nil, errors.New("the program refuses the decoys")
+		})
 	for key, want := range map[string]bool{"url": true, "encoded": true, "image": true, "marked": true, "one": false, "key": true} {
 		if got := value.Contains[value.Secret](value.At(objects[0].Fields, "data", key)); got != want || objects[0].Fields["kind"] != "ConfigMap" {
 			t.Errorf("%s is secret: %t", key, got)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/encoding"
@@ -101,7 +102,7 @@ func readProject(dir string) (s *Stack, project *workspace.Project, file string,
 		return nil, nil, "", fmt.Errorf("%s is not a folder; name the folder that holds Pulumi.yaml", dir)
 	}
 	s = &Stack{Root: root, Dir: root}
-	for _, name := range []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"} {
+	for _, name := range fileNames {
 		file = filepath.Join(root, name)
 		data, err := ReadFile(file)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -160,3 +161,8 @@ var quotedValue = regexp.MustCompile("(?s) `.*`|(anchor) '.*'|(invalid map key):
 func FileError(path string, err error) error {
 	return fmt.Errorf("%s: %s", path, quotedValue.ReplaceAllString(err.Error(), "$1$2"))
 }
+
+var fileNames = []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"}
+
+// IsFile reports whether a file name is that of a Pulumi project file.
+func IsFile(name string) bool { return slices.Contains(fileNames, name) }

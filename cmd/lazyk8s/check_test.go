@@ -11,9 +11,10 @@ import (
 func TestCheckPointsAtGoManifestsAndTemplates(t *testing.T) {
 	got := lazyk8s(t.Context(), "", "check", "testdata/mistakes")
 	for _, want := range []string{
-		"main.go:27: Pod web: metadata.labels: Invalid value: [secret]: a valid label",
-		`main.go:35: Pod web: spec.containers[0].name: Invalid value: "Web"`,
+		"main.go:28: Pod web: metadata.labels: Invalid value: [secret]: a valid label",
+		`main.go:36: Pod web: spec.containers[0].name: Invalid value: "Web"`,
 		`settings.yaml:5: ConfigMap default/settings: date: there is no such field; did you mean "data"?`,
+		filepath.Join("testdata", "mistakes", "limits.yaml") + ":14: ResourceQuota shop/limits: spec.hard[pods]: must be a quantity",
 		"templates/service.yaml: Service default/cache: spec.ports[0].port: Invalid value: 0",
 		"1 unknown value skipped",
 	} {

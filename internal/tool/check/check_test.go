@@ -248,6 +248,11 @@ func TestFolders(t *testing.T) {
 		t.Error(got)
 	}
 
+	write("kustomization.yaml", "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n")
+	if got := format(t, "text", run(t, read(t, dir), Options{})); !strings.Contains(got, "kubectl kustomize") {
+		t.Error(got)
+	}
+
 	write("chart/Chart.yaml", "name: a\n")
 	wantError("is a Helm chart")
 }

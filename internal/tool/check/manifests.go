@@ -22,6 +22,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/internal/tool/folder"
+	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
 // Stdin is the argument that stands for standard input, which findings call stdinName.
@@ -31,7 +32,7 @@ const Stdin, stdinName = "-", "stdin"
 func IsProgram(path string) bool {
 	entries, _ := os.ReadDir(path)
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		return slices.Contains([]string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json", "main.go"}, e.Name())
+		return project.IsFile(e.Name()) || e.Name() == "main.go"
 	})
 }
 
@@ -118,9 +119,9 @@ func listSources(args []string) (sources []*source, err error) {
 			return nil, err
 		}
 		for _, file := range files {
-			if name := filepath.Base(file); name == "Chart.yaml" {
+			if folder.IsChart(file) {
 				return nil, fmt.Errorf(`%s is a Helm chart, whose templates are not manifests; check the program that installs it, or pipe "helm template" into "lazyk8s check -"`, filepath.Dir(file))
-			} else if !strings.HasPrefix(name, ".") {
+			} else if !strings.HasPrefix(filepath.Base(file), ".") {
 				add(&source{name: file, listed: true})
 			}
 		}
@@ -129,6 +130,10 @@ func listSources(args []string) (sources []*source, err error) {
 }
 
 func (s *source) read(ctx context.Context, stdin []byte) {
+	if s.listed && folder.IsKustomization(s.name) {
+		s.note(Manifest, s.name+`: the files were checked without the changes that this kustomization makes; pipe "kubectl kustomize" into "lazyk8s check -"`)
+		return
+	}
 	opts := manifest.Options{SkipNonObjects: s.listed, Warn: func(message string) { s.note(Manifest, message) }}
 	var documents []manifest.Object
 	var err error

@@ -115,6 +115,47 @@ spec:
 	}
 }
 
+// A CEL rule may read any field, whatever its message sounds like.
+func TestRulesOfACRDThatReadAMissingValueAreSkipped(t *testing.T) {
+	const text = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: pools.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Pool, plural: pools}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              x-kubernetes-validations:
+                - {rule: has(self.nodes.count) && self.nodes.count > 0, message: count must be greater than 0}
+                - {rule: has(self.nodes.count) || has(self.scaler), message: give a count or a scaler, reason: FieldValueRequired, fieldPath: .scaler}
+              properties:
+                scaler: {type: string}
+                nodes: {type: object, properties: {count: {type: integer}, disks: {type: integer, minimum: 1}}}
+---
+{apiVersion: example.com/v1, kind: Pool, metadata: {name: a}, spec: {nodes: {disks: 0}}}
+`
+	const disks = "spec.nodes.disks: Invalid value: 0"
+	input := parse(t, text)
+	wantFindings(t, run(t, input, Options{}), disks, "give a count or a scaler", "count must be greater than 0")
+
+	pool := input.Objects[1]
+	input.Objects[1].Patch = true
+	wantFindings(t, run(t, input, Options{}), disks)
+
+	input.Objects[1] = pool.WithFields(value.MergeFields(pool.Fields, value.Nest(value.Unknown{}, "spec", "nodes", "count")))
+	wantFindings(t, run(t, input, Options{}), disks)
+}
+
 // only returns what leads to a path, and what lies below it.
 func only(v any, at path) any {
 	if len(at) == 0 {

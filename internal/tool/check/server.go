@@ -42,7 +42,8 @@ type (
 		Type, Path, Detail string
 		Choices            []string
 		// shown replaces Detail in the report, if that may hold a secret.
-		shown string
+		shown  string
+		byRule bool
 	}
 )
 
@@ -142,11 +143,12 @@ var numberFormat = regexp.MustCompile(`Checked value must be of type \w+ with fo
 func (s *subject) accept(verdict result, release releases.Release) {
 	s.unchecked = verdict.Unchecked
 	for _, p := range verdict.Problems {
+		p.byRule = s.isByRule(p)
 		if match := numberFormat.FindStringSubmatch(p.Detail); match != nil && p.Path == "" {
 			if release < numberFormatsSince {
 				continue
 			}
-			p.Path = match[1]
+			p.Path, p.byRule = match[1], false
 		}
 		p.Path = s.asWritten(p.Path)
 		at, found, rest := resolve(s.known, p.Path)

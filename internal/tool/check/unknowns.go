@@ -19,7 +19,14 @@ func isSelfContained(p problem) bool {
 	case "FieldValueNotSupported", "FieldValueTooLong", "FieldValueTooMany", "FieldValueTypeInvalid":
 		return true
 	}
-	return p.Type == invalid && limitsOfOneValue.MatchString(p.Detail)
+	return p.Type == invalid && !p.byRule && limitsOfOneValue.MatchString(p.Detail)
+}
+
+// isByRule reports whether a problem may come from a CEL rule of the subject's CRD, which can read
+// any field and word its message freely. The schema's own messages have fixed forms.
+func (s *subject) isByRule(p problem) bool {
+	bySchema := p.Detail == "Required value" || strings.Contains(p.Detail, " in body ")
+	return s.definition != nil && (p.Type == invalid || p.Type == required) && !bySchema && !strings.HasPrefix(p.Path, "metadata.")
 }
 
 // A place is a problem's field: the part of its path that the object has, and the text that is left.
@@ -46,10 +53,10 @@ func (s *subject) mayCause(u path, p problem, field place) bool {
 	case isSelfContained(p) && field.rest == "":
 		return shared >= len(u)-1 && discriminator.MatchString(u.lastKey())
 	case u[0].key == "metadata":
-		return false
+		return p.byRule && u.lastKey() == "name" // the only metadata that a rule sees
 	case s.definition != nil:
 		// A schema requires a field whatever its other values are, but may offer its neighbours as alternatives.
-		return p.Type != required || shared == len(field.at) && len(u) == shared+1
+		return p.Type != required || p.byRule || shared == len(field.at) && len(u) == shared+1
 	case slices.Contains(u, keyStep("volumes")):
 		// A volume with a fault counts as missing, and faults within it are reported at inexact paths.
 		return p.Type == notFound || strings.Contains(p.Path, "volumes")

@@ -7,6 +7,7 @@ import (
 	corev1 "github.com/lazyk8s/lazyk8s/core/v1"
 	helm "github.com/lazyk8s/lazyk8s/helm/v4"
 	metav1 "github.com/lazyk8s/lazyk8s/meta/v1"
+	yamlv1 "github.com/lazyk8s/lazyk8s/yaml"
 	yaml "github.com/lazyk8s/lazyk8s/yaml/v2"
 )
 
@@ -36,6 +37,10 @@ func main() {
 				}},
 			},
 		})
+		if err != nil {
+			return err
+		}
+		_, err = yamlv1.NewConfigFile(ctx, "limits", &yamlv1.ConfigFileArgs{File: "limits.yaml"})
 		return err
 	})
 }

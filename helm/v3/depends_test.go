@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -59,29 +60,52 @@ func TestDependsOnWaitsForTheObjects(t *testing.T) {
 	}
 }
 
+// pausing is a dependency that Pulumi cannot get past until all of a group have reached theirs.
+type pausing struct {
+	pulumi.CustomResource
+	once  *sync.Once
+	group *sync.WaitGroup
+}
+
+func (p pausing) URN() pulumi.URNOutput {
+	p.once.Do(p.group.Done)
+	p.group.Wait()
+	return p.CustomResource.URN()
+}
+
 func TestSiblingsMayDependOnTheirParent(t *testing.T) {
-	for range 50 {
-		recorder, done := plugin(), make(chan error)
-		go func() {
-			done <- recorder.Run(func(ctx *pulumi.Context) error {
-				app := new(pulumi.ResourceState)
-				errs := []error{ctx.RegisterComponentResource("shop:index:App", "app", app)}
-				for _, name := range []string{"one", "two"} {
-					_, err := helm.NewChart(ctx, name, helm.ChartArgs{Path: pulumi.String("path"), ResourcePrefix: name},
-						pulumi.Parent(app), pulumi.DependsOn([]pulumi.Resource{app}))
-					errs = append(errs, err)
-				}
-				return errors.Join(errs...)
-			})
-		}()
-		select {
-		case err := <-done:
-			if names := recorder.Names(); err != nil || !slices.Contains(names, "one-default/settings") || !slices.Contains(names, "two-default/settings") {
-				t.Fatalf("got %v and the resources %v", err, names)
+	recorder, done := plugin(), make(chan error)
+	go func() {
+		done <- recorder.Run(func(ctx *pulumi.Context) error {
+			app := new(pulumi.ResourceState)
+			if err := ctx.RegisterComponentResource("shop:index:App", "app", app); err != nil {
+				return err
 			}
-		case <-time.After(time.Minute):
-			t.Fatal("the two charts wait for each other")
+			other := new(pulumi.CustomResourceState)
+			if err := ctx.RegisterResource("shop:index:Other", "other", nil, other); err != nil {
+				return err
+			}
+			// Neither chart looks at the parent's children until both are among them.
+			var arrived sync.WaitGroup
+			arrived.Add(2)
+			for _, name := range []string{"one", "two"} {
+				meeting := pausing{other, new(sync.Once), &arrived}
+				app.URN().ApplyT(func(pulumi.URN) (bool, error) {
+					_, err := helm.NewChart(ctx, name, helm.ChartArgs{Path: pulumi.String("path"), ResourcePrefix: name},
+						pulumi.Parent(app), pulumi.DependsOn([]pulumi.Resource{meeting, app}))
+					return true, err
+				})
+			}
+			return nil
+		})
+	}()
+	select {
+	case err := <-done:
+		if names := recorder.Names(); err != nil || !slices.Contains(names, "one-default/settings") || !slices.Contains(names, "two-default/settings") {
+			t.Fatalf("got %v and the resources %v", err, names)
 		}
+	case <-time.After(time.Minute):
+		t.Fatal("the two charts wait for each other")
 	}
 }
 

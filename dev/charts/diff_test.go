@@ -66,7 +66,18 @@ func TestDiffOfAChart(t *testing.T) {
 
 	commit("v3")
 	edit("Pulumi.dev.yaml", "v3", "v4")
-	expect("3 at risk of deletion")
+	// Without its CRD nothing says whether a Zone has a namespace, and the provider's two charts guess differently.
+	expect("- Zone shop/east (removed)")
+	expect("1 added, 1 removed, 2 unchanged; 2 at risk of deletion")
+
+	check(t, os.WriteFile(filepath.Join(dir, "app/templates/crd.yaml"), []byte(`
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: zones.example.com}
+spec: {group: example.com, scope: Namespaced, names: {kind: Zone, plural: zones}, versions: [{name: v1, served: true, storage: true}]}`), 0o600))
+	commit("v3")
+	edit("Pulumi.dev.yaml", "v3", "v4")
+	expect("4 at risk of deletion")
 	edit("Pulumi.dev.yaml", "v4", "moved")
-	expect("no changes, 3 unchanged.")
+	expect("no changes, 4 unchanged.")
 }

@@ -42,7 +42,7 @@ func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options)
 	if err != nil {
 		return nil, nil, err
 	}
-	dir, err := filepath.Abs(to.Dir)
+	dir, err := atomicfs.Abs(to.Dir)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -58,6 +59,25 @@ func TestProjectIsNotNamedAsPulumisSettingsAre(t *testing.T) {
 		expect(t, writeTo(t, Folder{Dir: dir}, "main", pod), "Pulumi.yaml")
 		expect(t, read(t, dir, "Pulumi.yaml"), `name: "`+strings.ToLower(name)+`-infra"`)
 	}
+}
+
+func TestProjectBesideALinkedWorkingDirectoryIsKept(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows takes the parent from the path's text")
+	}
+	const settings, goMod = "name: mine\nruntime: go\n", "module example.com/mine\n"
+	parent, link := t.TempDir(), filepath.Join(t.TempDir(), "link")
+	write(t, parent, "infra/Pulumi.yaml", settings)
+	write(t, parent, "infra/go.mod", goMod)
+	write(t, parent, "manifests/pod.yaml", pod)
+	check(t, os.Symlink(filepath.Join(parent, "manifests"), link))
+	t.Chdir(link)
+	to := Folder{Dir: "../infra", SDK: gomod.Source{Version: "v0.999.0"}, NoTidy: true}
+	_, _, err := Write(t.Context(), decode(t, pod), to, Options{Package: "main", Warn: func(string) {}})
+	check(t, err)
+	expect(t, read(t, parent, "infra/main.go"), "NewPod")
+	expect(t, read(t, parent, "infra/Pulumi.yaml"), "name: mine")
+	expect(t, read(t, parent, "infra/go.mod"), "module example.com/mine")
 }
 
 func TestFailedTidyLeavesNothing(t *testing.T) {

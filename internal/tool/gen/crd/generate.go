@@ -57,7 +57,7 @@ func (o Options) Generate(objects []manifest.Object, dir string) (Plan, error) {
 
 // importPath returns that of a folder, which need not exist, from the nearest go.mod at or above it.
 func importPath(dir string) (string, error) {
-	current, err := filepath.Abs(dir)
+	current, err := atomicfs.Abs(dir)
 	if err != nil {
 		return "", err
 	}

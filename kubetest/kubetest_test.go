@@ -83,7 +83,7 @@ func (r *recordingT) Errorf(format string, args ...any) { r.failure += fmt.Sprin
 func (r *recordingT) Fatal(args ...any)                 { r.Fatalf("%s", fmt.Sprint(args...)) }
 func (r *recordingT) Fatalf(format string, args ...any) { r.Errorf(format, args...); runtime.Goexit() }
 
-func failureOf(options kubetest.Options, check func(*kubetest.Stack)) string {
+func failureOf(program pulumi.RunFunc, options kubetest.Options, check func(*kubetest.Stack)) string {
 	t, done := new(recordingT), make(chan struct{})
 	go func() {
 		defer close(done)
@@ -98,7 +98,7 @@ func TestFailuresSayWhy(t *testing.T) {
 	compare := func(s *kubetest.Stack) { s.Golden(golden) }
 	expect := func(want string, options kubetest.Options, check func(*kubetest.Stack)) {
 		t.Helper()
-		if got := failureOf(options, check); !strings.Contains(got, want) || want == "" && got != "" || strings.Contains(got, "hunter2") {
+		if got := failureOf(program, options, check); !strings.Contains(got, want) || want == "" && got != "" || strings.Contains(got, "hunter2") {
 			t.Errorf("the failure is %q, want %q", got, want)
 		}
 	}
@@ -122,15 +122,11 @@ func TestFailuresSayWhy(t *testing.T) {
 }
 
 func TestYAMLRefusesToLeaveOutAChart(t *testing.T) {
-	recording, done := new(recordingT), make(chan struct{})
-	go func() {
-		defer close(done)
-		kubetest.Run(recording, func(ctx *pulumi.Context) error {
-			_, err := helm.NewChart(ctx, "proxy", helm.ChartArgs{Path: pulumi.String("chart"), Values: pulumi.Map{"host": pulumi.UnsafeUnknownOutput(nil)}})
-			return err
-		}, options("")).YAML()
-	}()
-	if <-done; !strings.Contains(recording.failure, `Chart "proxy": one of its arguments needs a value`) {
-		t.Errorf("the failure is %q", recording.failure)
+	failure := failureOf(func(ctx *pulumi.Context) error {
+		_, err := helm.NewChart(ctx, "proxy", helm.ChartArgs{Path: pulumi.String("chart"), Values: pulumi.Map{"host": pulumi.UnsafeUnknownOutput(nil)}})
+		return err
+	}, options(""), func(s *kubetest.Stack) { s.YAML() })
+	if !strings.Contains(failure, `Chart "proxy": one of its arguments needs a value`) {
+		t.Errorf("the failure is %q", failure)
 	}
 }

@@ -22,6 +22,15 @@ func Abs(path string) (string, error) {
 	return filepath.Join(dir, path), err
 }
 
+// RealDir returns the absolute path, free of symbolic links, of a folder that need not exist.
+func RealDir(dir string) (string, error) {
+	dir, err := Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return resolveDir(dir)
+}
+
 // resolve returns the absolute path, free of symbolic links, of a file that need not exist.
 // Unless follow is set, a link in the last element stays.
 func resolve(path string, follow bool) (string, error) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -157,8 +156,8 @@ func (f *File) replaceSDK(checkout string) error {
 		return err
 	}
 	if !filepath.IsAbs(checkout) {
-		from, fromErr := realPath(f.dir)
-		to, toErr := realPath(checkout)
+		from, fromErr := atomicfs.RealDir(f.dir)
+		to, toErr := atomicfs.RealDir(checkout)
 		if err := errors.Join(fromErr, toErr); err != nil {
 			return err
 		}
@@ -170,18 +169,4 @@ func (f *File) replaceSDK(checkout string) error {
 		}
 	}
 	return f.AddReplace(SDK, "", checkout, "")
-}
-
-// realPath returns the absolute path, without symbolic links, of a folder that need not exist yet.
-func realPath(dir string) (string, error) {
-	dir, err := atomicfs.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	real, err := filepath.EvalSymlinks(dir)
-	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
-		real, err = realPath(filepath.Dir(dir))
-		real = filepath.Join(real, filepath.Base(dir))
-	}
-	return real, err
 }

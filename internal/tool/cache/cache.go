@@ -96,6 +96,9 @@ func (s Store) Entry(ctx context.Context, key string, fill func(dir string) erro
 // Lock waits until no other command holds the key, or until ctx is done.
 // The system releases the lock of a command that is killed.
 func (s Store) Lock(ctx context.Context, key string) (unlock func(), err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err // or the lock's file would be created after the call has returned
+	}
 	type result struct {
 		unlock func()
 		err    error

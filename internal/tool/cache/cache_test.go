@@ -60,9 +60,11 @@ func TestWaitForLockEndsWithContext(t *testing.T) {
 	}
 	defer unlock()
 	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := store.Entry(ctx, "key", writeFile); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+	time.AfterFunc(100*time.Millisecond, cancel)
+	for _, when := range []string{"during", "before"} {
+		if _, err := store.Entry(ctx, "key", writeFile); !errors.Is(err, context.Canceled) {
+			t.Errorf("cancelled %s the wait: got %v", when, err)
+		}
 	}
 }
 

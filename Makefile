@@ -13,14 +13,19 @@ DEV_TEST := go -C dev test -count 1 -timeout 60m
 
 # Tests
 
-.PHONY: test test-newest race cross parity compat slim round-trip charts stack e2e verdicts fuzz
+.PHONY: quick test test-newest race cross parity compat slim round-trip charts stack e2e verdicts fuzz
+
+# Tests and lints the hand-written packages, or those in PACKAGES, and leaves out the ones that link every group.
+PACKAGES = $$($(HAND_WRITTEN) | grep -Ev '$(LINK_ALL)')
+quick:
+	@. .ci/env && $(call with,golangci-lint) packages="$(PACKAGES)" && golangci-lint run $$packages && go test -vet=off $$packages
 
 test:
 	go test ./...
 
 # Runs the root module's tests again with the newest Pulumi and apimachinery, which dev/go.mod has. It leaves out
 # what links every group, and the packages whose tests spend their time in go commands, which would use the root go.mod anyway.
-NOT_NEWEST := /(cmd|examples|internal/test)/|/kubernetes/all$$|/internal/tool/(build|gen|heavy|launcher)(/|$$)
+NOT_NEWEST := /(cmd|examples|internal/test)/|/kubernetes/all$$|/internal/tool/(build|gen|heavy)(/|$$)
 NEWEST = $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./... | grep -Ev '$(NOT_NEWEST)')
 test-newest:
 	scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && cp dev/go.mod dev/go.sum "$$scratch" && root=$$(go list -m) && \

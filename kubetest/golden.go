@@ -10,8 +10,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/render"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 const updateVariable = "KUBETEST_UPDATE"

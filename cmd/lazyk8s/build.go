@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
-	"github.com/lazyk8s/lazyk8s/internal/tool/launcher"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/launcher"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
-	"github.com/lazyk8s/lazyk8s/internal/tool/slim"
 )
 
 type buildFlags struct {

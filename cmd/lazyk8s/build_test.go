@@ -40,3 +40,18 @@ func TestBuildRefusals(t *testing.T) {
 		lazyk8s(t.Context(), "", append([]string{"build"}, args...)...).expect(t, 1, "", want)
 	}
 }
+
+func TestPathsLeadWhereTheyDoForOtherCommands(t *testing.T) {
+	dir := t.TempDir()
+	for _, folder := range []string{"app", "real/app", "real/work"} {
+		write(t, filepath.Join(dir, folder, "Pulumi.yaml"), "name: shop\nruntime: go\n")
+	}
+	write(t, filepath.Join(dir, "real", "app", "Pulumi.dev.yaml"), "config: [the real one\n")
+	check(t, os.Symlink(filepath.Join("real", "work"), filepath.Join(dir, "link")))
+	t.Chdir(filepath.Join(dir, "link"))
+	lazyk8s(t.Context(), "", "render", "../app").expect(t, 1, "", "Pulumi.dev.yaml")
+	lazyk8s(t.Context(), "", "build", "--enable", "../app").expect(t, 0, "", "Commit")
+	if _, err := os.Stat(filepath.Join(dir, "real", "app", "lazyk8s-run")); err != nil {
+		t.Errorf("another project was enabled: %v", err)
+	}
+}

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/folder"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/crd"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 func newGenCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 func TestCachedProgramIsLinkedOnlyAfterAChange(t *testing.T) {

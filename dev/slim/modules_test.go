@@ -15,7 +15,7 @@ import (
 	"golang.org/x/mod/zip"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
-	"github.com/lazyk8s/lazyk8s/internal/tool/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 func check(t *testing.T, err error) {

@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
-	"github.com/lazyk8s/lazyk8s/internal/tool/progress"
-	"github.com/lazyk8s/lazyk8s/internal/tool/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/progress"
 )
 
 // maxAge is how long an unused slim copy or executable stays in the cache. Go's own cache keeps as long.

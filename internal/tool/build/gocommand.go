@@ -16,9 +16,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
-	"github.com/lazyk8s/lazyk8s/internal/tool/progress"
-	"github.com/lazyk8s/lazyk8s/internal/tool/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/progress"
 )
 
 // Flags are the build's flags: Pulumi's own, and no optimisation or debug data, which take a third of the
@@ -50,7 +51,7 @@ type listedPackage struct {
 
 func newGoCommand(ctx context.Context, dir string, stderr io.Writer) (g goCommand, err error) {
 	g.stderr = stderr
-	if g.dir, err = filepath.Abs(dir); err != nil {
+	if g.dir, err = atomicfs.Abs(dir); err != nil {
 		return g, err
 	}
 	if info, err := os.Stat(g.dir); err != nil || !info.IsDir() {

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
-	"github.com/lazyk8s/lazyk8s/internal/tool/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 const (

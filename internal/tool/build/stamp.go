@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
-	"github.com/lazyk8s/lazyk8s/internal/tool/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 const stampFile = "stamp.json"

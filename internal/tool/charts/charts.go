@@ -20,8 +20,8 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
 	"github.com/lazyk8s/lazyk8s/internal/tool/heavy"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 // DefaultKubeVersion is the release of the Kubernetes libraries in the heavy module.

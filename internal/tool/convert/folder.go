@@ -19,9 +19,9 @@ import (
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // A Folder says where and how to write a conversion.

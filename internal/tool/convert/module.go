@@ -18,6 +18,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/crd"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // crdFolder is where the types of the input's CRDs go, below the output folder.
@@ -31,7 +32,7 @@ type module struct {
 
 // findModule returns the module that holds a folder, which need not exist, or nil if there is none.
 func findModule(dir string) (*module, error) {
-	dir, err := filepath.Abs(dir)
+	dir, err := atomicfs.Abs(dir)
 	for ; err == nil; dir = filepath.Dir(dir) {
 		file, err := gomod.Read(dir)
 		switch {

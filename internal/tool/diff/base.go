@@ -5,14 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
+	"github.com/lazyk8s/lazyk8s/internal/tool/diff/revision"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
-	"github.com/lazyk8s/lazyk8s/internal/tool/revision"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // runBase runs the program in a copy of the base commit. The side is empty if the stack is new.
@@ -80,7 +81,7 @@ func (r *run) findProject(files *revision.Copy, head *project.Stack) (string, bo
 // shareLocalFiles gives the base what belongs to this machine rather than to the branch.
 func (r *run) shareLocalFiles(ctx context.Context, files *revision.Copy, head *project.Stack) (restore func(), err error) {
 	for _, name := range r.Share {
-		dir, err := realPath(filepath.Dir(filepath.Clean(name))) // the last element may be a link
+		dir, err := atomicfs.Real(filepath.Dir(name)) // the last element may be a link
 		if err == nil {
 			err = files.Share(filepath.Join(dir, filepath.Base(name)))
 		}
@@ -116,26 +117,12 @@ func (r *run) shareLocalFiles(ctx context.Context, files *revision.Copy, head *p
 
 // workFileOf returns the go.work that the go command uses in dir, or "".
 func workFileOf(ctx context.Context, dir string) (string, error) {
-	cmd := exec.CommandContext(ctx, "go", "env", "GOWORK")
-	cmd.Dir = dir
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("\"go env\" failed in %s: %w", dir, err)
-	}
-	name := strings.TrimSpace(string(out))
-	if name == "" || name == "off" {
-		return "", nil
-	}
-	folder, err := realPath(filepath.Dir(name))
-	return filepath.Join(folder, filepath.Base(name)), err
-}
-
-func realPath(name string) (string, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
+	name, err := gocmd.Go{Dir: dir}.Workspace(ctx)
+	if err != nil || name == "" {
 		return "", err
 	}
-	return filepath.EvalSymlinks(name)
+	folder, err := atomicfs.Real(filepath.Dir(name))
+	return filepath.Join(folder, filepath.Base(name)), err
 }
 
 func exists(path string) bool {

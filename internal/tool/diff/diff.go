@@ -9,8 +9,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/lazyk8s/lazyk8s/internal/tool/diff/revision"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
-	"github.com/lazyk8s/lazyk8s/internal/tool/revision"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // Options say what to compare.
@@ -27,7 +28,7 @@ type Options struct {
 
 // Run compares the project in dir with its state at the base. The output of both runs goes to stderr.
 func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (*Report, error) {
-	root, err := realPath(dir)
+	root, err := atomicfs.Real(dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the folder %s: %w", dir, err)
 	}

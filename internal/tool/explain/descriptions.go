@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,6 +17,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/upstream"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // Descriptions reads what Kubernetes says about its types from its source code in Go's module cache.
@@ -125,10 +125,8 @@ func (d *Descriptions) zipsOf(ctx context.Context, module string) ([]string, err
 
 // moduleCache returns the folder of Go's module cache, or "" on a machine without Go.
 func moduleCache(ctx context.Context) string {
-	command := exec.CommandContext(ctx, "go", "env", "GOMODCACHE")
-	command.Env = append(command.Environ(), "GOTOOLCHAIN=local")
-	output, _ := command.Output()
-	return strings.TrimSpace(string(output))
+	settings, _ := gocmd.Go{Env: []string{"GOTOOLCHAIN=local"}}.Settings(ctx, "GOMODCACHE")
+	return settings["GOMODCACHE"]
 }
 
 func zipVersion(file string) string { return strings.TrimSuffix(filepath.Base(file), ".zip") }

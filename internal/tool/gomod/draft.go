@@ -1,18 +1,15 @@
 package gomod
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // A Draft is a module with changes that are not written yet. The go command can work on it
@@ -30,13 +27,8 @@ func (d *Draft) Tidy(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		var output bytes.Buffer
-		cmd := exec.Command("go", "mod", "tidy", "-modfile="+modFile, "-overlay="+overlay)
-		cmd.Dir, cmd.Env, cmd.Stderr = d.Dir, d.Env(), &output
-		if err := proctree.Run(ctx, cmd); err != nil {
-			return fmt.Errorf("\"go mod tidy\" failed in %s (%w):\n%s", d.Dir, err, withoutProgress(output.Bytes()))
-		}
-		return nil
+		_, err = gocmd.Go{Dir: d.Dir, Env: d.Env()}.Output(ctx, "mod", "tidy", "-modfile="+modFile, "-overlay="+overlay)
+		return err
 	})
 }
 
@@ -83,14 +75,4 @@ func (d *Draft) writeOverlay(scratch string) (string, error) {
 	}
 	name := filepath.Join(scratch, "overlay.json")
 	return name, os.WriteFile(name, index, 0o600)
-}
-
-func withoutProgress(output []byte) []byte {
-	var kept []byte
-	for line := range bytes.Lines(output) {
-		if !bytes.HasPrefix(line, []byte("go: downloading ")) && !bytes.HasPrefix(line, []byte("go: finding module ")) {
-			kept = append(kept, line...)
-		}
-	}
-	return bytes.TrimSpace(kept)
 }

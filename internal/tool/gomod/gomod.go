@@ -13,7 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 const (

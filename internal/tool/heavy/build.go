@@ -6,17 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
-	"github.com/lazyk8s/lazyk8s/internal/tool/progress"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/progress"
 )
 
 // maxAge is how long an unused build is kept.
@@ -78,11 +76,9 @@ func (p Program) compile(ctx context.Context, source source, executable string) 
 		report.Stop()
 		return err
 	}
-	cmd := goCommand(dir, slices.Concat([]string{"build", "-v", "-o", executable}, buildFlags, []string{"./cmd/" + p.Name})...)
 	// A build that is killed cannot remove its temporary files, but the cache removes this folder.
-	cmd.Env = append(cmd.Env, "GOTMPDIR="+filepath.Dir(executable))
-	cmd.Stderr = report
-	err = proctree.Run(ctx, cmd)
+	g := gocmd.Go{Dir: dir, Env: append(slices.Clone(buildEnv), "GOTMPDIR="+filepath.Dir(executable))}
+	err = g.Run(ctx, nil, report, slices.Concat([]string{"build", "-v", "-o", executable}, buildFlags, []string{"./cmd/" + p.Name})...)
 	output := report.Stop()
 	switch {
 	case err == nil || ctx.Err() != nil:
@@ -90,21 +86,5 @@ func (p Program) compile(ctx context.Context, source source, executable string) 
 	case bytes.Contains(output, []byte("requires go >=")):
 		output = append(output, "Install that version of Go, or set GOTOOLCHAIN=auto so that Go downloads it. Your own module can stay at its version."...)
 	}
-	return failure("lazyk8s's "+p.Name+" program could not be built", err, withoutDownloads(output))
-}
-
-func goCommand(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), buildEnv...)
-	return cmd
-}
-
-// withoutDownloads drops the hundred or so lines that would hide the cause of a failed first build.
-func withoutDownloads(output []byte) (kept []byte) {
-	for line := range bytes.Lines(output) {
-		if !bytes.HasPrefix(line, []byte("go: downloading ")) {
-			kept = append(kept, line...)
-		}
-	}
-	return kept
+	return failure("lazyk8s's "+p.Name+" program could not be built", err, gocmd.WithoutDownloads(output))
 }

@@ -13,7 +13,7 @@ import (
 	"io"
 	"os/exec"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
 
 // A Program is one of the programs under heavy/cmd.

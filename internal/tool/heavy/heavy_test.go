@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 const (

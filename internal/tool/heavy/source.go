@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -17,8 +16,8 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 const (
@@ -98,8 +97,6 @@ func linkedModule() debug.Module {
 // requiredIn asks the go command which copy of the root module the module in dir uses.
 // The user's settings count here, since a workspace or -modfile may choose the copy.
 func requiredIn(ctx context.Context, dir string) (source, bool) {
-	cmd := exec.CommandContext(ctx, "go", "list", "-m", "-json", rootModule)
-	cmd.Dir = dir
 	type listed struct {
 		module.Version
 		Dir string
@@ -108,7 +105,8 @@ func requiredIn(ctx context.Context, dir string) (source, bool) {
 		listed
 		Replace *listed
 	}
-	if output, err := cmd.Output(); err != nil || json.Unmarshal(output, &m) != nil {
+	output, err := gocmd.Go{Dir: dir}.Output(ctx, "list", "-m", "-json", rootModule)
+	if err != nil || json.Unmarshal(output, &m) != nil {
 		return source{}, false
 	}
 	if m.Replace != nil {
@@ -182,9 +180,7 @@ func download(ctx context.Context, scratch, query string) (downloaded, error) {
 		return downloaded{}, err
 	}
 	var stdout, stderr bytes.Buffer
-	cmd := goCommand(scratch, "mod", "download", "-json", query)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	runErr := proctree.Run(ctx, cmd)
+	runErr := gocmd.Go{Dir: scratch, Env: buildEnv}.Run(ctx, &stdout, &stderr, "mod", "download", "-json", query)
 	var result downloaded
 	decodeErr := json.Unmarshal(stdout.Bytes(), &result)
 	switch {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // changes returns the files that the plan changes so far.

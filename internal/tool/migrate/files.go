@@ -7,8 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 )
 
 // A change is the text of a file before and after the migration.
@@ -45,14 +43,6 @@ func (p *Plan) display(path string) string {
 		return path
 	}
 	return filepath.Join(p.opts.Dir, path)
-}
-
-func realPath(name string) (string, error) {
-	name, err := atomicfs.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(name)
 }
 
 func exists(name string) bool {

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // A goFile is one of the module's Go files.
@@ -82,7 +84,7 @@ func (p *Plan) leavesAlone(m *module, rel string, entry fs.DirEntry) bool {
 		}
 	case entry.Type() == fs.ModeSymlink && !isGoFile(entry):
 		// The go command follows a link in an import path, but the folder may be another project's too.
-		if target, err := realPath(m.abs(rel)); err == nil && !filepath.IsLocal(p.rel(target)) && mentionsModule(target, p.from) {
+		if target, err := atomicfs.Real(m.abs(rel)); err == nil && !filepath.IsLocal(p.rel(target)) && mentionsModule(target, p.from) {
 			p.notef("%s is a symbolic link to code that mentions %s, and was not changed. Migrate %s too if you import it.", p.display(m.abs(rel)), p.from, target)
 		}
 	default:

@@ -6,15 +6,15 @@ import (
 	"fmt"
 	"go/version"
 	"io/fs"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/modfile"
 	gomodule "golang.org/x/mod/module"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // A workspace is a go.work file.
@@ -28,7 +28,7 @@ type workspace struct {
 
 // openModules finds the modules to migrate: the one in the user's folder, and the members of a go.work there.
 func (p *Plan) openModules(ctx context.Context) (err error) {
-	if p.root, err = realPath(p.opts.Dir); err != nil {
+	if p.root, err = atomicfs.Real(p.opts.Dir); err != nil {
 		return fmt.Errorf("cannot open the folder %s: %w", p.opts.Dir, err)
 	}
 	if name := filepath.Join(p.root, "go.work"); exists(name) {
@@ -77,13 +77,8 @@ func (p *Plan) noModuleError() error {
 
 // enclosingWorkspace returns the go.work that the go command uses in dir, or "".
 func enclosingWorkspace(ctx context.Context, dir string) string {
-	cmd := exec.CommandContext(ctx, "go", "env", "GOWORK")
-	cmd.Dir = dir
-	out, _ := cmd.Output() // a go command that does not run is reported by the steps that need it
-	if name := strings.TrimSpace(string(out)); name != "off" {
-		return name
-	}
-	return ""
+	name, _ := gocmd.Go{Dir: dir}.Workspace(ctx) // a go command that does not run is reported by the steps that need it
+	return name
 }
 
 func (p *Plan) openWorkspace(name string) (*workspace, error) {

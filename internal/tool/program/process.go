@@ -12,8 +12,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/constant"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
 
 // simulate runs a built program under the simulated engine.

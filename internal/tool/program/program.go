@@ -13,9 +13,9 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
-	"github.com/lazyk8s/lazyk8s/internal/tool/answers"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
 	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
+	"github.com/lazyk8s/lazyk8s/internal/tool/program/answers"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 

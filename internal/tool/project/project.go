@@ -17,6 +17,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/workspace"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // Options choose a stack and add to its configuration.
@@ -94,7 +95,7 @@ func Locate(dir string) (file, programDir string, err error) {
 
 // readProject returns a stack that has only what the project's own file says, and that file's content and path.
 func readProject(dir string) (s *Stack, project *workspace.Project, file string, err error) {
-	root, err := filepath.Abs(dir)
+	root, err := atomicfs.Abs(dir)
 	if err != nil {
 		return nil, nil, "", err
 	}

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // WriteDir writes each document to a file of its own in dir, or in a folder for each provider if there

@@ -15,10 +15,10 @@ import (
 	"os"
 	"os/signal"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // collect returns options that record warnings.

@@ -19,9 +19,9 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 const sdk = "github.com/lazyk8s/lazyk8s"

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // Generate is [Options.Generate] with no options.

@@ -9,9 +9,9 @@ import (
 	"regexp"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // declaredToken finds the kinds that a generated package lists in its declarations.

@@ -9,21 +9,19 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // Download puts a module, written "path@version", in Go's module cache and returns its files.
 // It reads the zip, because Go fetches a module that asks for a newer Go but does not unpack it.
 func Download(ctx context.Context, module string) (fs.FS, error) {
-	command := exec.CommandContext(ctx, "go", "mod", "download", "-json", module)
-	command.Dir = os.TempDir() // Inside a module it would add to go.sum.
-	command.Env = append(command.Environ(), "GOTOOLCHAIN=local", "GOWORK=off")
-	var messages bytes.Buffer
-	command.Stderr = &messages
-	output, runErr := command.Output()
+	// Inside a module it would add to go.sum.
+	outside := gocmd.Go{Dir: os.TempDir(), Env: []string{"GOTOOLCHAIN=local", "GOWORK=off"}}
+	output, runErr := outside.Output(ctx, "mod", "download", "-json", module)
 	var result struct{ Zip, Sum, Error string }
 	if err := json.Unmarshal(output, &result); err != nil {
-		return nil, fmt.Errorf("cannot download %s: %w\n%s", module, cmp.Or(runErr, err), &messages)
+		return nil, fmt.Errorf("cannot download %s: %w", module, cmp.Or(runErr, err))
 	}
 	if result.Zip == "" || result.Sum == "" {
 		return nil, fmt.Errorf("cannot download %s: %s", module, result.Error)

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // Owner recognises the files that a generator wrote: by name and by first line.

@@ -6,7 +6,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
 
 func ExampleRun() {

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
 
 // A Repository is a Git working tree.

@@ -18,7 +18,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 const (

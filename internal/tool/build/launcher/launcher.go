@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 // Name is the script's name. On Windows, Pulumi looks for it with ".cmd" added.

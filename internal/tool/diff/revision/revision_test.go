@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 func must(t *testing.T, err error) {

@@ -12,14 +12,38 @@ import (
 // maxLinks bounds a chain of symbolic links, which may be a loop.
 const maxLinks = 40
 
-// Abs is [filepath.Abs], but ".." leads where it does when a file is opened.
-// That is elsewhere if the shell reached the working directory through a symbolic link.
+// Abs resolves a path that a user gave. It is [filepath.Abs], but ".." leads where it does when a file is opened.
+// That is elsewhere if it follows a symbolic link, in the path or in the shell's way to the working directory.
 func Abs(path string) (string, error) {
-	if !strings.HasPrefix(filepath.Clean(path), "..") {
+	elements := strings.Split(filepath.ToSlash(path), "/")
+	last := len(elements) - 1
+	for last >= 0 && elements[last] != ".." {
+		last--
+	}
+	if last < 0 {
 		return filepath.Abs(path)
 	}
-	dir, err := syscall.Getwd() // os.Getwd prefers $PWD
-	return filepath.Join(dir, path), err
+	up := filepath.FromSlash(strings.Join(elements[:last+1], "/"))
+	if real, err := filepath.EvalSymlinks(up); err == nil {
+		up = real
+	}
+	if !filepath.IsAbs(up) {
+		dir, err := syscall.Getwd() // os.Getwd prefers $PWD
+		if err != nil {
+			return "", err
+		}
+		up = filepath.Join(dir, up)
+	}
+	return filepath.Join(up, filepath.Join(elements[last+1:]...)), nil
+}
+
+// Real returns the absolute path, free of symbolic links, of a file or folder that exists.
+func Real(path string) (string, error) {
+	path, err := Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
 }
 
 // RealDir returns the absolute path, free of symbolic links, of a folder that need not exist.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 // maxAge is how long the files of a command that was killed stay in the cache.

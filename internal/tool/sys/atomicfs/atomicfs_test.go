@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"testing"
 )
@@ -159,4 +160,18 @@ func TestParentOfALinkedWorkingDirectory(t *testing.T) {
 	must(t, Apply(t.Context(), []Change{{Path: "../file", Data: []byte("new")}}))
 	_, err := os.Stat("../file")
 	must(t, err)
+}
+
+func TestAbsGoesUpFromWhereALinkLeads(t *testing.T) {
+	root, err := Real(t.TempDir())
+	must(t, err)
+	link, want := filepath.Join(root, "link"), filepath.Join(root, "real", "app")
+	must(t, os.MkdirAll(filepath.Join(root, "real", "work"), 0o755))
+	must(t, os.Symlink(filepath.Join("real", "work"), link))
+	t.Chdir(link)
+	for _, path := range []string{"../app", "./../work/../app", link + "/../app", "../../link/../app"} {
+		if got, err := Abs(path); got != want || err != nil {
+			t.Errorf("Abs(%q) = %s, %v; want %s", path, got, err, want)
+		}
+	}
 }

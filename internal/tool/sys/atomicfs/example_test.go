@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/atomicfs"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 func ExampleApply() {

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
 
 func TestNoDescendantOutlivesTheCommand(t *testing.T) {

@@ -1,0 +1,3 @@
+name: aws
+description: A network, an EKS cluster and a workload on it
+runtime: go

@@ -1,0 +1,3 @@
+name: eks
+description: A cluster made with the eks and awsx components
+runtime: go

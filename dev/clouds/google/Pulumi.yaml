@@ -1,0 +1,3 @@
+name: google
+description: A web server and its Cloud SQL database
+runtime: go

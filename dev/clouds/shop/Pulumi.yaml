@@ -1,0 +1,3 @@
+name: shop
+description: A web shop that uses 23 AWS services
+runtime: go

@@ -1,0 +1,3 @@
+name: tenants
+description: Resources for each tenant in a YAML file, with templates and a log
+runtime: go

@@ -1,13 +1,13 @@
 // Package launcher makes plain "pulumi preview" and "pulumi up" build through "lazyk8s build", and undoes that.
 //
 // Pulumi has no hook before its build, but its runtime option "binary" names an executable to run instead.
-// That is a script in the program's folder, so a colleague who lacks the command still gets a build.
+// That is a script in the program's folder, which compiles cmd/lazyk8s-build at the project's version, so nobody need install anything.
 package launcher
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,17 +30,19 @@ const (
 	recordFormat  = "# In %q, %q became %q\n"
 )
 
-var (
-	//go:embed launcher.sh
-	unixScript string
-	//go:embed launcher.cmd
-	windowsScript string
-)
-
 // A Project is where the launcher goes.
 type Project struct {
 	// File is Pulumi.yaml, and ProgramDir the folder of package main.
 	File, ProgramDir string
+	// Pin is the lazyk8s to build with where go.mod supplies none: a version, or the slash path of
+	// a checkout, which is absolute or starts with a dot. Empty keeps what the scripts pin.
+	Pin string
+}
+
+// Pinned returns what the project's scripts pin, or "".
+func (p Project) Pinned() string {
+	script, _ := os.ReadFile(p.script("")) // a missing script pins nothing
+	return pinIn(script)
 }
 
 // Enable writes the scripts and sets the project's binary option, all or nothing.
@@ -61,12 +63,11 @@ func (p Project) Enable(ctx context.Context) error {
 		}
 		record = differenceOf(file.text, text)
 	}
-	err = atomicfs.Apply(ctx, []atomicfs.Change{
-		p.scriptWith(append(others, fmt.Sprintf(recordFormat, p.name(), record.before, record.after))),
-		{Path: p.script(".cmd"), Data: []byte(strings.ReplaceAll(windowsScript, "\n", "\r\n"))},
-		{Path: p.File, Data: []byte(text)},
-	})
+	changes, err := p.scriptsWith(append(others, fmt.Sprintf(recordFormat, p.name(), record.before, record.after)))
 	if err != nil {
+		return err
+	}
+	if err := atomicfs.Apply(ctx, append(changes, atomicfs.Change{Path: p.File, Data: []byte(text)})); err != nil {
 		return err
 	}
 	return os.Chmod(p.script(""), 0o755) // a script that was committed on Windows has lost its mode
@@ -95,9 +96,9 @@ func (p Project) Disable(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return NotEnabled, err
 	}
-	changes := []atomicfs.Change{{Path: p.script(""), Remove: true}, {Path: p.script(".cmd"), Remove: true}}
-	if len(others) > 0 {
-		changes = []atomicfs.Change{p.scriptWith(others)}
+	changes, err := p.scriptsWith(others)
+	if err != nil {
+		return NotEnabled, err
 	}
 	outcome := NotEnabled
 	if file.isEnabled() {
@@ -115,9 +116,18 @@ func (p Project) Disable(ctx context.Context) (Outcome, error) {
 
 func (p Project) script(extension string) string { return filepath.Join(p.ProgramDir, Name+extension) }
 
-func (p Project) scriptWith(records []string) atomicfs.Change {
+// scriptsWith returns the changes that write the scripts with these records, or remove them if there are none.
+func (p Project) scriptsWith(records []string) ([]atomicfs.Change, error) {
+	changes, err := p.attributes(len(records) > 0)
+	if len(records) == 0 {
+		return append(changes, atomicfs.Change{Path: p.script(""), Remove: true}, atomicfs.Change{Path: p.script(".cmd"), Remove: true}), err
+	}
 	slices.Sort(records)
-	return atomicfs.Change{Path: p.script(""), Data: []byte(unixScript + recordHeading + strings.Join(records, "")), Mode: 0o755}
+	pin := cmp.Or(p.Pin, p.Pinned())
+	return append(changes,
+		atomicfs.Change{Path: p.script(""), Data: []byte(fill(unixScript, `'`, pin) + recordHeading + strings.Join(records, "")), Mode: 0o755},
+		atomicfs.Change{Path: p.script(".cmd"), Data: []byte(strings.ReplaceAll(fill(windowsScript, `"`, pin), "\n", "\r\n"))},
+	), errors.Join(err, checkPin(pin))
 }
 
 // name returns the path of the project file from the scripts, or "" if it is on another drive.

@@ -2,9 +2,7 @@ package launcher
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -155,7 +153,7 @@ func TestProjectsThatShareAProgram(t *testing.T) {
 		if outcome, err := dev.Disable(t.Context()); outcome != want || err != nil || read(t, dev.File) != text("dev") {
 			t.Errorf("got outcome %d, %v and %q", outcome, err, read(t, dev.File))
 		}
-		if files, _ := os.ReadDir(prod.ProgramDir); len(files) != 3 {
+		if files, _ := os.ReadDir(prod.ProgramDir); len(files) != 4 {
 			t.Errorf("the other project still runs the scripts, but its folder has %v", files)
 		}
 	}
@@ -185,27 +183,34 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	}
 }
 
-func TestScriptUsesWhatIsInstalled(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the test's commands are shell scripts")
+func TestAttributesAreAddedAndRestored(t *testing.T) {
+	const text = "name: shop\nruntime: go\n"
+	for _, own := range []string{"* text=auto\n", "* text=auto", "*.png binary\r\n* eol=crlf\r\n"} {
+		p := newProject(t, "Pulumi.yaml", text)
+		path := filepath.Join(p.ProgramDir, AttributesFile)
+		write(t, path, own)
+		enable(t, p)
+		enable(t, p)
+		if got := read(t, path); !strings.HasPrefix(got, own) || strings.Count(got, "\n/lazyk8s-run text eol=lf") != 1 {
+			t.Errorf("%q became %q", own, got)
+		}
+		if _, err := p.Disable(t.Context()); err != nil || read(t, path) != own {
+			t.Errorf("%q came back as %q: %v", own, read(t, path), err)
+		}
 	}
-	p := newProject(t, "Pulumi.yaml", "name: a\nruntime: go # $(exit 1) `exit 1`\n")
-	enable(t, p)
-	const works, lacksBuild, lacksTool = `echo "${0##*/} $*"`, "exit 1", `[ "$1" != tool ] && echo "go $*"`
-	for want, commands := range map[string]map[string]string{
-		"lazyk8s build --run\n":         {"lazyk8s": works, "go": works},
-		"go tool lazyk8s build --run\n": {"lazyk8s": lacksBuild, "go": works},
-		"lazyk8s is not installed, so this is an ordinary build. For a faster one: go get -tool github.com/lazyk8s/lazyk8s/cmd/lazyk8s\n" +
-			"go run -buildvcs=false -trimpath -ldflags=-w -s .\n": {"go": lacksTool},
-	} {
-		bin := t.TempDir()
-		for name, body := range commands {
-			write(t, filepath.Join(bin, name), "#!/bin/sh\n"+body+"\n")
+}
+
+func TestPinStaysUntilAnotherIsGiven(t *testing.T) {
+	p := newProject(t, "Pulumi.yaml", "name: shop\nruntime: go\n")
+	for _, step := range [][2]string{{"", ""}, {"v1.2.3", "v1.2.3"}, {"", "v1.2.3"}, {"../my $(tools)", "../my $(tools)"}} {
+		p.Pin = step[0]
+		enable(t, p)
+		if got := p.Pinned(); got != step[1] || !strings.Contains(read(t, p.script(".cmd")), `"_pin=`+step[1]+`"`) {
+			t.Errorf("after %q, the scripts pin %q, want %q", step[0], got, step[1])
 		}
-		cmd := exec.Command(p.script(""))
-		cmd.Env = []string{"PATH=" + bin}
-		if got, err := cmd.CombinedOutput(); string(got) != want || err != nil {
-			t.Errorf("got %q and %v, want %q", got, err, want)
-		}
+	}
+	p.Pin = "../it's"
+	if err := p.Enable(t.Context()); err == nil || !strings.Contains(err.Error(), "quotation mark") {
+		t.Errorf("got %v", err)
 	}
 }

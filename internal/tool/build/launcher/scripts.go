@@ -1,0 +1,43 @@
+package launcher
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/build"
+)
+
+var (
+	//go:embed launcher.sh
+	unixScript string
+	//go:embed launcher.cmd
+	windowsScript string
+)
+
+// fill completes a script, whose shell quotes a word with the given mark.
+// The builder is compiled as programs are, so that a fresh machine compiles the standard library once.
+func fill(script, quote, pin string) string {
+	words := func(list []string) string { return quote + strings.Join(list, quote+" "+quote) + quote }
+	return strings.NewReplacer("{{pin}}", pin, "{{flags}}", words(build.Flags), "{{environment}}", words(build.Environment)).Replace(script)
+}
+
+// checkPin refuses the characters that one of the two shells would not take as text.
+func checkPin(pin string) error {
+	if strings.ContainsAny(pin, `'"%`) || strings.ContainsFunc(pin, unicode.IsControl) {
+		return fmt.Errorf("the scripts cannot name %q, because it has a quotation mark, a percent sign or a control character; move the checkout", pin)
+	}
+	return nil
+}
+
+var pinLine = regexp.MustCompile(`(?m)^_pin='(.*)'\r?$`)
+
+// pinIn returns what a script pins, or "".
+func pinIn(script []byte) string {
+	if match := pinLine.FindSubmatch(script); match != nil {
+		return string(match[1])
+	}
+	return ""
+}

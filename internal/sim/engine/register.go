@@ -46,7 +46,10 @@ func (e *Engine) register(ctx context.Context, r *Resource, req *pulumirpc.Regis
 	if r.Inputs, err = decode(inputs); err != nil {
 		return fmt.Errorf("the inputs of %s: %w", r, err)
 	}
-	r.options, r.Aliases, r.Transformed = opts, e.aliasesOf(r, opts.GetAliases()), !proto.Equal(inputs, req.GetObject())
+	if err := e.recordOptions(r, opts); err != nil {
+		return fmt.Errorf("the options of %s: %w", r, err)
+	}
+	r.PropertyDependencies, r.Transformed = e.propertyDependencies(req, inputs), !proto.Equal(inputs, req.GetObject())
 	e.link(r, opts.GetProvider(), opts.GetDependsOn())
 	if r.Custom {
 		if err := e.preview(ctx, r, opts.GetAdditionalSecretOutputs()); err != nil {
@@ -191,14 +194,7 @@ func (e *Engine) urn(qualifiedType, name string) string {
 
 // link points r at its provider and its dependencies.
 func (e *Engine) link(r *Resource, provider string, dependencies []string) {
-	r.Provider = e.providerOf(provider)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, urn := range dependencies {
-		if dependency := e.resources[urn]; dependency != nil && dependency != e.stack {
-			r.Dependencies = append(r.Dependencies, dependency)
-		}
-	}
+	r.Provider, r.Dependencies = e.providerOf(provider), e.find(dependencies...)
 }
 
 // providerOf returns the resource behind a provider reference, which is "URN::ID", or nil.

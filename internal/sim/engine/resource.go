@@ -35,6 +35,9 @@ type Resource struct {
 	Parent, Provider *Resource
 	// Dependencies are the resources named by DependsOn or used by an input.
 	Dependencies []*Resource
+	// PropertyDependencies holds, for each top-level input, the resources whose outputs it uses.
+	PropertyDependencies map[string][]*Resource
+	Options              ResourceOptions
 	// Inputs are those left after transforms.
 	Inputs map[string]any
 	// Position is the line of the user's Go code that made the resource or its component, if that is known.
@@ -63,8 +66,8 @@ func (r *Resource) String() string { return fmt.Sprintf("%s %q", r.Type, r.Name)
 // Outputs returns the resource's outputs. It may be called once the engine has stopped.
 func (r *Resource) Outputs() map[string]any { return r.outputs }
 
-// RetainOnDelete reports whether Pulumi leaves the real resource in place when it deletes r.
-func (r *Resource) RetainOnDelete() bool { return r.options.GetRetainOnDelete() }
+// Constructed reports whether a plugin registered r, as the child of a remote component.
+func (r *Resource) Constructed() bool { return r.constructed }
 
 // IsProvider reports whether r configures a provider.
 func (r *Resource) IsProvider() bool { return strings.HasPrefix(r.Type, providerPrefix) }

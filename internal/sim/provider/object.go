@@ -32,7 +32,8 @@ type Object struct {
 	// Listed is true for an item of a List resource.
 	Listed bool
 
-	shared bool // a hook or a CRD of a Release
+	shared  bool // a hook or a CRD of a Release
+	unnamed bool // the provider chose the name, with a random part or not
 }
 
 // identify returns the object with the given fields.
@@ -51,9 +52,6 @@ func (o Object) Position() manifest.Position {
 	}
 	return o.Source
 }
-
-// Retained reports whether the object stays in the cluster when Pulumi deletes its resource. Helm leaves hooks and CRDs behind.
-func (o Object) Retained() bool { return o.shared || o.Resource.RetainOnDelete() }
 
 // Token returns the type token of the object's kind, or of its Patch.
 func (o Object) Token() string {

@@ -31,6 +31,8 @@ type Options struct {
 	Deployed map[string]map[string]any
 	// Charts says where the objects of Helm charts and kustomizations come from.
 	Charts Charts
+	// Prior is what an earlier deployment of the stack has left.
+	Prior Prior
 }
 
 // A Run describes one run of a program. Package sim may run a program several times with the same [Options].

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -25,12 +26,29 @@ func (k *Kubernetes) setting(provider *engine.Resource, key string) any {
 	return nil
 }
 
-func (k *Kubernetes) usesServerSideApply(provider *engine.Resource) bool {
-	enabled := value.Reveal(k.setting(provider, "enableServerSideApply"))
-	if text, ok := os.LookupEnv("PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY"); enabled == nil && ok && k.opts.UseEnvironment {
+// A feature is a provider's setting that is on or off, and that an environment variable can also give.
+type feature struct {
+	key, variable string
+	byDefault     bool
+}
+
+var (
+	serverSideApply  = feature{"enableServerSideApply", "PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY", true}
+	mutableConfigMap = feature{"enableConfigMapMutable", "PULUMI_K8S_ENABLE_CONFIGMAP_MUTABLE", false}
+	mutableSecret    = feature{"enableSecretMutable", "PULUMI_K8S_ENABLE_SECRET_MUTABLE", false}
+	upsert           = feature{"upsertExistingObjects", "PULUMI_K8S_UPSERT_EXISTING_OBJECTS", false}
+)
+
+func (k *Kubernetes) uses(provider *engine.Resource, f feature) bool {
+	enabled := value.Reveal(k.setting(provider, f.key))
+	if text, ok := os.LookupEnv(f.variable); enabled == nil && ok && k.opts.UseEnvironment {
 		enabled = text
 	}
-	return enabled == nil || enabled == true || enabled == "true"
+	return enabled == nil && f.byDefault || enabled == true || enabled == "true"
+}
+
+func (k *Kubernetes) rendersYAML(provider *engine.Resource) bool {
+	return isSet(k.setting(provider, "renderYamlToDirectory"))
 }
 
 // defaultNamespace returns the namespace of a provider's objects that have none: its namespace
@@ -44,7 +62,8 @@ func (k *Kubernetes) defaultNamespace(provider *engine.Resource) any {
 	defer k.mu.Unlock()
 	namespace, cached := k.namespaces[provider]
 	if !cached {
-		if name := contextNamespace(k.kubeconfigs(provider), value.Text(k.setting(provider, "context"))); kinds.Namespace(name) != kinds.DefaultNamespace {
+		config := parseKubeconfigs(k.kubeconfigs(provider))
+		if name := config.contexts[cmp.Or(value.Text(k.setting(provider, "context")), config.current)].Namespace; kinds.Namespace(name) != kinds.DefaultNamespace {
 			namespace = name
 			k.run.Warn("objects with no namespace go to \"" + name + "\", the namespace of the kubeconfig's context. " +
 				"To get the same result on every machine, set the provider's namespace.")
@@ -84,27 +103,40 @@ func (k *Kubernetes) kubeconfigs(provider *engine.Resource) []string {
 	return texts
 }
 
-// contextNamespace returns the namespace of the named context, or of the current one.
-// As in kubectl, the first file that sets a value wins.
-func contextNamespace(kubeconfigs []string, context string) string {
-	namespaces := map[string]string{}
-	for _, text := range kubeconfigs {
+// A kubeconfig is what matters here of one or more files.
+type kubeconfig struct {
+	current  string
+	contexts map[string]kubeContext
+	clusters map[string]map[string]any
+}
+
+type kubeContext struct{ Cluster, Namespace string }
+
+// parseKubeconfigs merges files as kubectl does: the first that sets a value wins.
+func parseKubeconfigs(texts []string) kubeconfig {
+	config := kubeconfig{contexts: map[string]kubeContext{}, clusters: map[string]map[string]any{}}
+	for _, text := range slices.Backward(texts) {
 		var file struct {
 			Current  string `yaml:"current-context"`
 			Contexts []struct {
 				Name    string
-				Context struct{ Namespace string }
+				Context kubeContext
+			}
+			Clusters []struct {
+				Name    string
+				Cluster map[string]any
 			}
 		}
 		if yaml.Unmarshal([]byte(text), &file) != nil {
 			continue
 		}
-		context = cmp.Or(context, file.Current)
+		config.current = cmp.Or(file.Current, config.current)
 		for _, c := range file.Contexts {
-			if _, seen := namespaces[c.Name]; !seen {
-				namespaces[c.Name] = c.Context.Namespace
-			}
+			config.contexts[c.Name] = c.Context
+		}
+		for _, c := range file.Clusters {
+			config.clusters[c.Name] = c.Cluster
 		}
 	}
-	return namespaces[context]
+	return config
 }

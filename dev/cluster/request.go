@@ -29,7 +29,7 @@ func (c *Cluster) Client() (*Client, error) {
 	return &Client{c, http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}}, nil
 }
 
-// Do sends JSON, or no body, to a path such as "/api/v1/namespaces", and returns the answer.
+// Do sends JSON, or no body, to a path such as "/api/v1/namespaces", and returns the answer. A PATCH is a server-side apply.
 func (c *Client) Do(ctx context.Context, method, path string, body []byte) (status int, answer []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.cluster.url+path, bytes.NewReader(body))
 	if err != nil {
@@ -37,6 +37,9 @@ func (c *Client) Do(ctx context.Context, method, path string, body []byte) (stat
 	}
 	request.Header.Set("Authorization", "Bearer "+c.cluster.token)
 	request.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return 0, nil, err

@@ -28,8 +28,8 @@ type Verdict struct {
 	Message string
 }
 
-// Accepted reports whether the server would create the object.
-func (v Verdict) Accepted() bool { return v.Status == http.StatusCreated }
+// Accepted reports whether the server would store the object.
+func (v Verdict) Accepted() bool { return v.Status == http.StatusCreated || v.Status == http.StatusOK }
 
 // Invalid reports whether the server could not decode the object, or found it invalid.
 func (v Verdict) Invalid() bool {
@@ -37,9 +37,9 @@ func (v Verdict) Invalid() bool {
 }
 
 // Start runs a server with its files in dir, and makes sure that it accepts every object of the corpus.
-func Start(ctx context.Context, dir string, corpus Corpus) (_ *Server, err error) {
+func Start(ctx context.Context, dir string, corpus Corpus, flags ...string) (_ *Server, err error) {
 	s := &Server{collections: map[string]string{}}
-	if s.Cluster, err = cluster.Start(dir, "--allow-privileged"); err != nil {
+	if s.Cluster, err = cluster.Start(dir, append(flags, "--allow-privileged")...); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -102,12 +102,41 @@ func (s *Server) JudgeAll(ctx context.Context, cases []Case) ([]Verdict, error) 
 }
 
 func (s *Server) create(ctx context.Context, o Object, query string) (Verdict, error) {
+	return s.send(ctx, http.MethodPost, o, query)
+}
+
+// Apply sends an object, or a subresource of it such as "/status", with server-side apply.
+func (s *Server) Apply(ctx context.Context, o Object, subresource string, dryRun bool) (Verdict, error) {
+	query := "?fieldManager=pulumi&force=true&fieldValidation=Strict"
+	if dryRun {
+		query += "&dryRun=All"
+	}
+	return s.send(ctx, http.MethodPatch, o, "/"+nameOf(o)+subresource+query)
+}
+
+// Delete removes an object.
+func (s *Server) Delete(ctx context.Context, o Object) error {
+	collection, err := s.collection(ctx, o)
+	if err == nil {
+		_, _, err = s.client.Do(ctx, http.MethodDelete, collection+"/"+nameOf(o), nil)
+	}
+	return err
+}
+
+func nameOf(o Object) string {
+	metadata, _ := o["metadata"].(Object)
+	name, _ := metadata["name"].(string)
+	return name
+}
+
+// send takes what follows the path of the object's collection.
+func (s *Server) send(ctx context.Context, method string, o Object, suffix string) (Verdict, error) {
 	collection, err := s.collection(ctx, o)
 	if err != nil {
 		return Verdict{}, err
 	}
-	status, answer, err := s.client.Do(ctx, http.MethodPost, collection+query, Encode(o))
-	if err != nil || status == http.StatusCreated {
+	status, answer, err := s.client.Do(ctx, method, collection+suffix, Encode(o))
+	if err != nil || (Verdict{Status: status}).Accepted() {
 		return Verdict{Status: status}, err
 	}
 	var refusal struct{ Message string }

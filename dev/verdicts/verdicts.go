@@ -128,7 +128,8 @@ func Check(ctx context.Context, command, release, dir, crds string) (map[int]str
 	}
 	refusals := map[int]string{}
 	for _, f := range report.Findings {
-		if f.Severity != "error" || f.Rule == "duplicate-object" { // the cases share their names
+		// The cases share their names, and a request to create, unlike one to apply, may repeat a list's key.
+		if f.Severity != "error" || f.Rule == "duplicate-object" || f.Rule == "repeated-key" {
 			continue
 		}
 		i, err := IndexOf(f.File)

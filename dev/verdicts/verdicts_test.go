@@ -21,6 +21,7 @@ var causes = []struct {
 	cause, pattern string
 }{
 	{"admission: the test server lacks the ServiceAccount plugin, which gives a Pod its default account", `must not be specified when serviceAccountName is not set`},
+	{"server-side apply ignores what a struct with no fields is given", `subresources\.status\.\w+: there is no such field`},
 	{"older release: 1.34 lets an integer in a CRD have a bound that is a fraction", `boundary value must be of type integer`},
 }
 
@@ -40,15 +41,23 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func TestCheckAgreesWithTheServer(t *testing.T) {
+// load returns the corpus, and a folder for the server.
+func load(t *testing.T, shared string) (Corpus, string) {
+	t.Helper()
 	if _, err := exec.LookPath("kube-apiserver"); err != nil {
 		t.Fatal(`kube-apiserver is not on PATH: run "make verdicts", which installs it`)
 	}
-	ctx, dir := t.Context(), t.TempDir()
+	dir := t.TempDir()
 	t.Setenv("KUBECONFIG", filepath.Join(dir, "kubeconfig"))
-	checkout, err := filepath.Abs("../..")
+	corpus, err := Load("../..", shared)
 	must(t, err)
-	corpus, err := Load(checkout, *shared)
+	return corpus, dir
+}
+
+func TestCheckAgreesWithTheServer(t *testing.T) {
+	ctx := t.Context()
+	corpus, dir := load(t, *shared)
+	checkout, err := filepath.Abs("../..")
 	must(t, err)
 	if !corpus.Public {
 		t.Log("../shared is absent, so the public CRDs are left out")

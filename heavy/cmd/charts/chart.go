@@ -73,7 +73,7 @@ func (r chartRequest) expand(cache downloads, res *response) error {
 		res.warnf("chart %s is deprecated", c.Name())
 	}
 	res.Chart.Name, res.Chart.Version, res.Chart.AppVersion = c.Name(), c.Metadata.Version, c.Metadata.AppVersion
-	if res.Objects, err = r.render(c, values); err != nil {
+	if res.Objects, err = r.render(c, values, res); err != nil {
 		return err
 	}
 	for i, o := range res.Objects {
@@ -86,7 +86,7 @@ func (r chartRequest) expand(cache downloads, res *response) error {
 	return nil
 }
 
-func (r chartRequest) render(c *chart.Chart, values map[string]any) ([]object, error) {
+func (r chartRequest) render(c *chart.Chart, values map[string]any, res *response) ([]object, error) {
 	// With no REST client in its configuration, Helm has no way to reach a cluster.
 	install := action.NewInstall(&action.Configuration{Log: func(string, ...any) {}})
 	install.ClientOnly, install.DryRun, install.DryRunOption = true, true, "client"
@@ -121,13 +121,22 @@ func (r chartRequest) render(c *chart.Chart, values map[string]any) ([]object, e
 		return nil, err
 	}
 	objects = append(objects, manifest...)
+	var leftOut []string
 	for _, hook := range rendered.Hooks {
-		if !r.Hooks || !r.Tests && slices.Contains(hook.Events, release.HookTest) {
+		if !r.Tests && slices.Contains(hook.Events, release.HookTest) {
+			continue
+		}
+		if !r.Hooks {
+			leftOut = append(leftOut, hook.Kind+" in "+hook.Path)
 			continue
 		}
 		if objects, err = appendShared(objects, hook.Manifest, hook.Path); err != nil {
 			return nil, err
 		}
+	}
+	if leftOut != nil && r.Component == chartV4 {
+		res.warnf("a helm/v4 Chart leaves out Helm's hooks, so Pulumi never creates these: %s. If the chart needs them, use a helm/v3 Release",
+			strings.Join(slices.Compact(leftOut), ", "))
 	}
 	return objects, nil
 }

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -8,30 +9,84 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/registry/rest"
 )
 
-func validateBuiltin(kind schema.GroupVersionKind, body []byte) Result {
-	scheme := schemeOf(kind.Group)
+// A builtin is a decoded body of a built-in kind.
+type builtin struct {
+	kind schema.GroupVersionKind
+	// obj is the internal form, with defaults. It is nil if the body does not decode.
+	obj      runtime.Object
+	problems []Problem
+	// unchecked says why the kind has no strategy.
+	unchecked string
+	strategy  rest.RESTCreateUpdateStrategy
+}
+
+func decodeBuiltin(kind schema.GroupVersionKind, body []byte, namespaceLabels map[string]string) builtin {
+	b, scheme := builtin{kind: kind}, schemeOf(kind.Group)
 	versioned, err := scheme.New(kind)
 	if err != nil || kind.Version == runtime.APIVersionInternal {
-		return Result{Unchecked: "it has no schema"}
+		return builtin{unchecked: "it has no schema"}
 	}
-	problems, ok := decode(body, versioned)
-	if !ok {
-		return Result{Problems: problems}
+	var ok bool
+	if b.problems, ok = decode(body, versioned); !ok {
+		return b
 	}
 	scheme.Default(versioned)
-	obj, err := scheme.UnsafeConvertToVersion(versioned, runtime.InternalGroupVersioner)
-	if err != nil {
-		return Result{Problems: append(problems, problemsOf(err)...)}
+	b.problems = append(b.problems, podSecurity(versioned, namespaceLabels)...)
+	if b.obj, err = scheme.UnsafeConvertToVersion(versioned, runtime.InternalGroupVersioner); err != nil {
+		return builtin{problems: append(b.problems, problemsOf(err)...)}
 	}
-	strategy := strategyOf(obj)
-	if strategy == nil {
-		return Result{Unchecked: "only its field names and types can be checked", Problems: problems}
+	if b.strategy = strategyOf(b.obj); b.strategy == nil {
+		b.unchecked = "only its field names and types can be checked"
 	}
-	sent := obj.DeepCopyObject()
-	problems = append(problems, create(strategy, kind, obj)...)
-	return Result{Problems: append(problems, dropped(scheme, kind.GroupVersion(), sent, obj)...)}
+	return b
+}
+
+func validateBuiltin(kind schema.GroupVersionKind, o Object) Result {
+	b := decodeBuiltin(kind, o.Body, o.NamespaceLabels)
+	if b.strategy == nil {
+		return Result{Unchecked: b.unchecked, Problems: b.problems}
+	}
+	if !o.ClientSide {
+		b.problems = append(b.problems, repeatedKeys(o.Body)...)
+	}
+	sent := b.obj.DeepCopyObject()
+	onCreate := create(b.strategy, kind, b.obj)
+	if o.Old == nil {
+		return Result{Problems: slices.Concat(b.problems, onCreate, dropped(schemeOf(kind.Group), kind.GroupVersion(), sent, b.obj))}
+	}
+	old := decodeBuiltin(schema.FromAPIVersionAndKind(o.Old.APIVersion, kind.Kind), o.Old.Body, nil)
+	if old.strategy == nil || reflect.TypeOf(old.obj) != reflect.TypeOf(sent) {
+		return Result{Unchecked: "its earlier form cannot be read", Problems: b.problems}
+	}
+	live, changed := applyInTurn(o, old, kind, sent)
+	return Result{Problems: append(b.problems, update(b.strategy, kind, changed, live, onCreate)...)}
+}
+
+// applyInTurn returns the object that the old body leaves in the cluster, and what the new body makes of that.
+// A body that cannot be merged, as when it lacks an unknown key, stands for itself.
+func applyInTurn(o Object, old builtin, kind schema.GroupVersionKind, sent runtime.Object) (live, changed runtime.Object) {
+	live, changed = old.obj, sent
+	if o.ClientSide {
+		store(old.strategy, old.kind, live)
+		if body, err := applyOnClient(kind, o.Old.Body, o.Body, live); err == nil {
+			changed = cmp.Or(decodeBuiltin(kind, body, nil).obj, sent)
+		}
+		return live, changed
+	}
+	applied, err := applyOnServer(old.kind, o.Old.Body, nil)
+	if err == nil {
+		live = applied
+	}
+	if store(old.strategy, old.kind, live); err != nil {
+		return live, changed
+	}
+	if applied, err = applyOnServer(kind, o.Body, live); err == nil {
+		changed = applied
+	}
+	return live, changed
 }
 
 // dropped returns the fields that a strategy has cleared, which it does when their feature gate is off.

@@ -15,15 +15,13 @@ import (
 )
 
 // create takes a decoded object, in its internal form, as far as the server does before it stores it.
-func create(strategy rest.RESTCreateStrategy, kind schema.GroupVersionKind, obj runtime.Object) []Problem {
+func create(strategy rest.RESTCreateUpdateStrategy, kind schema.GroupVersionKind, obj runtime.Object) []Problem {
 	metadata, err := meta.Accessor(obj)
 	if err != nil {
 		return problemsOf(err)
 	}
 	var warned warnings
-	ctx := warning.WithWarningRecorder(context.Background(), &warned)
-	ctx = request.WithNamespace(ctx, cmp.Or(metadata.GetNamespace(), metav1.NamespaceDefault))
-	ctx = request.WithRequestInfo(ctx, &request.RequestInfo{IsResourceRequest: true, Verb: "create", APIGroup: kind.Group, APIVersion: kind.Version})
+	ctx := warning.WithWarningRecorder(requestFor("create", kind, metadata), &warned)
 
 	// What the server would choose at random is fixed here, so that messages do not vary.
 	rest.WipeObjectMetaSystemFields(metadata)
@@ -38,19 +36,27 @@ func create(strategy rest.RESTCreateStrategy, kind schema.GroupVersionKind, obj 
 		metadata.SetName(name)
 	}
 
-	switch obj := obj.(type) {
-	case *core.Service:
-		if err := allocate(ctx, obj); err != nil {
+	if service, ok := obj.(*core.Service); ok {
+		if err := allocate(ctx, service, nil); err != nil {
 			return problemsOf(err)
 		}
-	case *core.Pod:
-		// Validation relies on this work of an admission plugin that clusters have by default.
-		if obj.Spec.ServiceAccountName == "" {
-			obj.Spec.ServiceAccountName, obj.Spec.DeprecatedServiceAccount = "default", "default"
-		}
 	}
-	if err := rest.BeforeCreate(strategy, ctx, obj); err != nil {
-		return problemsOf(err)
+	admit(obj)
+	limited := &limitedStrategy{RESTCreateUpdateStrategy: strategy}
+	if err := rest.BeforeCreate(limited, ctx, obj); err != nil {
+		return append(problemsOf(err), fieldProblems(limited.withheld)...)
 	}
 	return warned
+}
+
+func requestFor(verb string, kind schema.GroupVersionKind, metadata metav1.Object) context.Context {
+	ctx := request.WithNamespace(context.Background(), cmp.Or(metadata.GetNamespace(), metav1.NamespaceDefault))
+	return request.WithRequestInfo(ctx, &request.RequestInfo{IsResourceRequest: true, Verb: verb, APIGroup: kind.Group, APIVersion: kind.Version})
+}
+
+// admit does the work that validation relies on, of an admission plugin that clusters have by default.
+func admit(obj runtime.Object) {
+	if pod, ok := obj.(*core.Pod); ok && pod.Spec.ServiceAccountName == "" {
+		pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = "default", "default"
+	}
 }

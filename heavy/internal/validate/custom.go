@@ -35,7 +35,7 @@ type customKey struct {
 type customKind struct {
 	kind     schema.GroupVersionKind
 	schema   *structural.Structural
-	strategy rest.RESTCreateStrategy
+	strategy rest.RESTCreateUpdateStrategy
 	// deprecation is the CRD's own warning about this version, if it has one.
 	deprecation string
 }
@@ -93,24 +93,44 @@ func newCustomKind(kind schema.GroupVersionKind, namespaced bool, v1 apiextensio
 	return c, nil
 }
 
-func validateCustom(load func() (*customKind, error), body []byte) Result {
+func validateCustom(load func() (*customKind, error), o Object) Result {
 	c, err := load()
 	if err != nil {
 		return Result{Unchecked: "its CustomResourceDefinition has no valid schema"}
 	}
-	var obj unstructured.Unstructured
-	if err := kjson.UnmarshalCaseSensitivePreserveInts(body, &obj.Object); err != nil {
-		return Result{Problems: problemsOf(err)}
-	}
-	problems, ok := c.coerce(obj.Object)
-	if ok {
-		defaulting.Default(obj.Object, c.schema)
-		problems = append(problems, create(c.strategy, c.kind, &obj)...)
+	obj, problems := c.decode(o.Body)
+	switch {
+	case obj == nil:
+	case o.Old == nil:
+		problems = append(problems, create(c.strategy, c.kind, obj)...)
+	default:
+		// The server adds only defaults to a custom resource, so applying a body gives the same as replacing with it.
+		live, _ := c.decode(o.Old.Body)
+		if live == nil {
+			return Result{Unchecked: "its earlier form cannot be read", Problems: problems}
+		}
+		live.SetGroupVersionKind(c.kind)
+		store(c.strategy, c.kind, live)
+		problems = append(problems, update(c.strategy, c.kind, obj, live, create(c.strategy, c.kind, obj.DeepCopy()))...)
 	}
 	if c.deprecation != "" {
 		problems = append(problems, Problem{Type: Deprecated, Path: "apiVersion", Detail: c.deprecation})
 	}
 	return Result{Problems: problems}
+}
+
+// decode returns the object with its defaults, or nil if the server would go no further.
+func (c *customKind) decode(body []byte) (*unstructured.Unstructured, []Problem) {
+	var obj unstructured.Unstructured
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(body, &obj.Object); err != nil {
+		return nil, problemsOf(err)
+	}
+	problems, ok := c.coerce(obj.Object)
+	if !ok {
+		return nil, problems
+	}
+	defaulting.Default(obj.Object, c.schema)
+	return &obj, problems
 }
 
 // coerce removes and reports what the schema does not have, as the server does while it decodes.

@@ -58,9 +58,10 @@ func prune(path *field.Path, value any, t reflect.Type, problems *[]Problem) boo
 	switch ownDecoder := reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]()); {
 	case isMap && t.Kind() == reflect.Struct && !ownDecoder:
 		types := fieldTypes(t)
+		choices := slices.Sorted(maps.Keys(types))
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
 			if types[key] == nil {
-				*problems = append(*problems, Problem{Type: UnknownField, Path: path.Child(key).String(), Choices: slices.Sorted(maps.Keys(types))})
+				*problems = append(*problems, Problem{Type: UnknownField, Path: path.Child(key).String(), Choices: choices})
 				delete(fields, key)
 			} else if !prune(path.Child(key), fields[key], types[key], problems) {
 				delete(fields, key)

@@ -18,6 +18,8 @@ type Problem struct {
 	Detail string `json:",omitempty"`
 	// Choices holds the fields that exist in the place of an [UnknownField].
 	Choices []string `json:",omitempty"`
+	// OfChange is true for a problem of an update that the same body would not have as a new object.
+	OfChange bool `json:",omitempty"`
 }
 
 // The types of problem that are not field errors.
@@ -27,6 +29,11 @@ const (
 	WrongType    = "WrongType"
 	// TooLarge is a request that the server would not read.
 	TooLarge = "TooLarge"
+	// RepeatedKey is an item of a list that server-side apply refuses.
+	RepeatedKey = "RepeatedKey"
+	// PodForbidden and PodWarning are violations of the Pod Security level that the namespace enforces, or warns of.
+	PodForbidden = "PodForbidden"
+	PodWarning   = "PodWarning"
 	// Refused is any other refusal.
 	Refused = "Refused"
 	// Warning is one that the server sends with its answer.
@@ -46,6 +53,13 @@ func problemsOf(err error) []Problem {
 	var problems []Problem
 	for _, cause := range status.ErrStatus.Details.Causes {
 		problems = append(problems, Problem{Type: string(cause.Type), Path: pathOf(cause.Field), Detail: cause.Message})
+	}
+	return problems
+}
+
+func fieldProblems(errs field.ErrorList) (problems []Problem) {
+	for _, err := range errs {
+		problems = append(problems, Problem{Type: string(err.Type), Path: pathOf(err.Field), Detail: err.ErrorBody()})
 	}
 	return problems
 }

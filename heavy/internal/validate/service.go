@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apiserver/pkg/registry/generic"
+	genericregistry "k8s.io/apiserver/pkg/registry/generic/registry"
 	"k8s.io/apiserver/pkg/storage"
 	"k8s.io/apiserver/pkg/storage/storagebackend"
 	"k8s.io/apiserver/pkg/storage/storagebackend/factory"
@@ -20,13 +21,18 @@ import (
 )
 
 // allocate gives a Service its IP families, addresses and node ports, as a dry run. The server
-// does so before it validates, and refuses some Services on the way.
-func allocate(ctx context.Context, service *core.Service) error {
+// does so before it validates, and refuses some Services on the way. live is nil for a new Service.
+func allocate(ctx context.Context, service *core.Service, live runtime.Object) error {
 	registry, err := serviceRegistry()
 	if err != nil {
 		return err
 	}
-	finish, err := registry.BeginCreate(ctx, service, &metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	var finish genericregistry.FinishFunc
+	if dryRun := []string{metav1.DryRunAll}; live == nil {
+		finish, err = registry.BeginCreate(ctx, service, &metav1.CreateOptions{DryRun: dryRun})
+	} else {
+		finish, err = registry.BeginUpdate(ctx, service, live, &metav1.UpdateOptions{DryRun: dryRun})
+	}
 	if err == nil {
 		finish(ctx, false)
 	}

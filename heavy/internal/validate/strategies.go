@@ -145,9 +145,9 @@ var extensionScheme = sync.OnceValue(func() *runtime.Scheme {
 	return scheme
 })
 
-// strategyOf returns the strategy that the server creates an object with, or nil if it stores no such kind.
+// strategyOf returns the strategy that the server creates and updates an object with, or nil if it stores no such kind.
 // With no authorizer, a strategy takes the user to have every permission.
-func strategyOf(obj runtime.Object) rest.RESTCreateStrategy {
+func strategyOf(obj runtime.Object) rest.RESTCreateUpdateStrategy {
 	switch obj.(type) {
 	case *apiextensions.CustomResourceDefinition:
 		return customresourcedefinition.NewStrategy(extensionScheme())

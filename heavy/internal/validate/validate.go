@@ -1,6 +1,6 @@
 // Package validate takes objects through the steps that kube-apiserver takes when it is asked to
-// create them: strict decoding, defaulting, and the checks of each kind's registry strategy.
-// Every rule is Kubernetes' own code. Admission and storage are left out, since they need a cluster.
+// create or update them: strict decoding, defaulting, and the checks of each kind's registry strategy.
+// Every rule is Kubernetes' own code. Storage, and admission other than Pod Security, need a cluster and are left out.
 package validate
 
 import (
@@ -33,6 +33,18 @@ type Object struct {
 	Body             json.RawMessage
 	// Definition is the number of a custom resource's CRD in [Request.Definitions], counted from 1.
 	Definition int
+	// NamespaceLabels are those of the object's namespace, for Pod Security.
+	NamespaceLabels map[string]string
+	// ClientSide is true if the body is not sent with server-side apply.
+	ClientSide bool
+	// Old makes the request an update.
+	Old *Old
+}
+
+// Old is the body that an object was last deployed with.
+type Old struct {
+	APIVersion string
+	Body       json.RawMessage
 }
 
 // A Response has one result for each object, in order.
@@ -79,9 +91,9 @@ func validate(o Object, custom customKinds) (result Result) {
 	}()
 	kind := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
 	if load, ok := custom[customKey{o.Definition, kind}]; ok {
-		result = validateCustom(load, o.Body)
+		result = validateCustom(load, o)
 	} else {
-		result = validateBuiltin(kind, o.Body)
+		result = validateBuiltin(kind, o)
 	}
 	if len(o.Body) > maxBodyBytes {
 		result.Problems = append(result.Problems, Problem{

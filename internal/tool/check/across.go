@@ -94,7 +94,7 @@ func (c *cluster) namespace(name string) *namespace {
 // add returns a member with no namespace if that is unknown.
 func (c *cluster) add(s *subject) *member {
 	m := &member{subject: s, root: node{value: s.public()}}
-	m.pod = podOf(m)
+	m.pod = podOf(s.GroupKind(), m.root)
 	name := m.root.get("metadata", "name").text()
 	home := c.anywhere
 	if given := m.root.get("metadata", "namespace"); !given.unknown() {
@@ -119,14 +119,14 @@ func (c *cluster) add(s *subject) *member {
 }
 
 // podOf finds a pod template by its shape, and so also in custom resources such as Argo's Rollout.
-func podOf(m *member) node {
-	switch kind := m.GroupKind(); {
+func podOf(kind object.GroupKind, root node) node {
+	switch {
 	case kind == object.GroupKind{Kind: "Pod"}:
-		return m.root
+		return root
 	case kind == object.GroupKind{Group: "batch", Kind: "CronJob"}:
-		return m.root.get("spec", "jobTemplate", "spec", "template")
-	case kind.Group == "apps" || kind.Group == "batch" || m.root.get("spec", "template", "spec", "containers").value != nil:
-		return m.root.get("spec", "template")
+		return root.get("spec", "jobTemplate", "spec", "template")
+	case kind.Group == "apps" || kind.Group == "batch" || root.get("spec", "template", "spec", "containers").value != nil:
+		return root.get("spec", "template")
 	}
 	return node{}
 }

@@ -67,22 +67,25 @@ type Input struct {
 
 // Check returns every finding at once. An error means that the objects could not be checked.
 func (c *Checker) Check(ctx context.Context, input Input) (*Report, error) {
-	subjects := make([]*subject, len(input.Objects))
-	for i, o := range input.Objects {
-		subjects[i] = newSubject(o)
-	}
+	subjects := subjectsOf(input.Objects)
 	definitions := c.definitions(subjects)
 	for _, s := range subjects {
-		if s.definition = definitions.of(s); s.definition != nil {
-			s.checkCustomVersion()
-		} else {
-			s.checkRelease(c.release)
-		}
+		c.checkServed(s, definitions)
 	}
+	notePodSecurity(subjects)
 	if err := c.validate(ctx, subjects, func() { checkAcross(subjects) }); err != nil {
 		return nil, err
 	}
 	return c.report(input, subjects), nil
+}
+
+// checkServed gives a subject its CRD, and reports a version or field that the cluster lacks.
+func (c *Checker) checkServed(s *subject, definitions definitionSet) {
+	if s.definition = definitions.of(s); s.definition != nil {
+		s.checkCustomVersion()
+	} else {
+		s.checkRelease(c.release)
+	}
 }
 
 // A definition is a CustomResourceDefinition from the input or from [Options.CRDs].

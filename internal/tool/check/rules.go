@@ -18,6 +18,8 @@ const (
 	Invalid         Rule = "invalid"
 	NotServed       Rule = "not-served"
 	DuplicateObject Rule = "duplicate-object"
+	RepeatedKey     Rule = "repeated-key"
+	PodSecurity     Rule = "pod-security"
 
 	Deprecated      Rule = "deprecated"
 	OffByDefault    Rule = "off-by-default"
@@ -49,6 +51,8 @@ var rules = map[Rule]struct {
 	Invalid:         {Error, "The API server refuses the value."},
 	NotServed:       {Error, "The target release does not have the kind, version or field."},
 	DuplicateObject: {Error, "Two resources or documents own the same object."},
+	RepeatedKey:     {Error, "Two items of a list have the same key, which server-side apply refuses."},
+	PodSecurity:     {Error, "The namespace's Pod Security level forbids the pod."},
 	Deprecated:      {Warning, "The target release or the CRD deprecates the API version."},
 	OffByDefault:    {Warning, "The API version or field works only if the cluster turns it on."},
 	ServerWarning:   {Warning, "The API server accepts the object, but warns."},

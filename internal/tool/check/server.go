@@ -28,7 +28,14 @@ type (
 		APIVersion, Kind string
 		Body             any
 		// Definition counts from 1, and is 0 for a built-in kind.
-		Definition int `json:",omitempty"`
+		Definition      int               `json:",omitempty"`
+		NamespaceLabels map[string]string `json:",omitempty"`
+		ClientSide      bool              `json:",omitempty"`
+		Old             *oldObject        `json:",omitempty"`
+	}
+	oldObject struct {
+		APIVersion string
+		Body       any
 	}
 	response struct {
 		Rules   string
@@ -41,6 +48,7 @@ type (
 	problem struct {
 		Type, Path, Detail string
 		Choices            []string
+		OfChange           bool
 		// shown replaces Detail in the report, if that may hold a secret.
 		shown  string
 		byRule bool
@@ -52,6 +60,9 @@ const (
 	unknownField = "UnknownField"
 	wrongType    = "WrongType"
 	tooLarge     = "TooLarge"
+	repeatedKey  = "RepeatedKey"
+	podForbidden = "PodForbidden"
+	podWarning   = "PodWarning"
 	warning      = "Warning"
 	deprecated   = "Deprecated"
 	dropped      = "Dropped"
@@ -80,9 +91,9 @@ func (c *Checker) validate(ctx context.Context, subjects []*subject, meanwhile f
 			numbers[s.definition] = len(req.Definitions)
 		}
 		sent = append(sent, s)
-		req.Objects = append(req.Objects, requestObject{s.APIVersion, s.Kind, s.body(s.known), numbers[s.definition]})
+		req.Objects = append(req.Objects, s.request(numbers[s.definition], func(s *subject) map[string]any { return s.known }))
 		if s.secret {
-			req.Objects = append(req.Objects, requestObject{s.APIVersion, s.Kind, s.body(s.decoy()), numbers[s.definition]})
+			req.Objects = append(req.Objects, s.request(numbers[s.definition], (*subject).decoy))
 		}
 	}
 	var answer response
@@ -112,6 +123,14 @@ func (c *Checker) validate(ctx context.Context, subjects []*subject, meanwhile f
 		s.accept(verdict, min(c.release, releases.Rules))
 	}
 	return nil
+}
+
+func (s *subject) request(definition int, fieldsOf func(*subject) map[string]any) requestObject {
+	o := requestObject{APIVersion: s.APIVersion, Kind: s.Kind, Body: s.body(fieldsOf(s)), Definition: definition, NamespaceLabels: s.podSecurity}
+	if s.old != nil {
+		o.Old = &oldObject{s.old.APIVersion, s.old.body(fieldsOf(s.old))}
+	}
+	return o
 }
 
 // body returns fields as the provider would send them, but without the unknown values.
@@ -170,12 +189,24 @@ func (s *subject) accept(verdict result, release releases.Release) {
 				continue // it was a default
 			}
 			f.rule, f.message = OffByDefault, fmt.Sprintf("Kubernetes %s ignores this field, unless a feature gate that is off by default is turned on", release)
+		case p.Type == repeatedKey:
+			if s.mayLackKey(at, p) {
+				continue
+			}
+			f.rule, f.message = RepeatedKey, f.message+"; server-side apply refuses that, so remove one"
+		case p.Type == podForbidden || p.Type == podWarning:
+			s.flagPods(p)
+			continue
 		case isConsequence(p) && len(verdict.Problems) > 1:
 			continue
 		case slices.ContainsFunc(s.refused, func(r path) bool { return follows(r, p, field) }):
 			continue
 		case s.Patch && (rest != "" || !isSelfContained(p) && p.Type != warning):
 			continue
+		case p.OfChange:
+			if slices.ContainsFunc(s.unknowns, func(u path) bool { return s.mayCauseChange(u, field) }) {
+				continue
+			}
 		case slices.ContainsFunc(s.unknowns, func(u path) bool { return s.mayCause(u, p, field) }):
 			continue
 		case p.Type == warning:
@@ -186,6 +217,17 @@ func (s *subject) accept(verdict result, release releases.Release) {
 		}
 		s.faults = append(s.faults, f)
 	}
+}
+
+// mayLackKey reports whether an item of the list that repeats a key lost a part of its own with the values that were left out.
+func (s *subject) mayLackKey(item path, p problem) bool {
+	if len(item) == 0 {
+		return false
+	}
+	list := item[:len(item)-1]
+	return slices.ContainsFunc(slices.Concat(s.unknowns, s.refused), func(u path) bool {
+		return u.shared(list) == len(list) && len(u) == len(item)+1 && strings.Contains(p.Detail, u.lastKey()+"=")
+	})
 }
 
 // asWritten corrects the paths in a CRD. The server moves what all its versions have in common up into the spec.

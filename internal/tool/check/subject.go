@@ -18,6 +18,10 @@ type subject struct {
 	secret            bool
 	// definition is set for a custom resource whose CRD is at hand.
 	definition *definition
+	// old is set if the object is checked as an update.
+	old *subject
+	// podSecurity holds the Pod Security labels of the object's namespace.
+	podSecurity map[string]string
 	// unserved is true if the target does not serve the kind. unchecked says why the server's rules did not run.
 	unserved  bool
 	unchecked string
@@ -30,6 +34,14 @@ type fault struct {
 	// at is the part of field that the object has.
 	at             path
 	field, message string
+}
+
+func subjectsOf(objects []provider.Object) []*subject {
+	subjects := make([]*subject, len(objects))
+	for i, o := range objects {
+		subjects[i] = newSubject(o)
+	}
+	return subjects
 }
 
 func newSubject(o provider.Object) *subject {

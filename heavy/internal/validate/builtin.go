@@ -62,13 +62,20 @@ func validateBuiltin(kind schema.GroupVersionKind, o Object) Result {
 		return Result{Unchecked: "its earlier form cannot be read", Problems: b.problems}
 	}
 	live, changed := applyInTurn(o, old, kind, sent)
-	return Result{Problems: append(b.problems, update(b.strategy, kind, changed, live, onCreate)...)}
+	problems := update(b.strategy, kind, changed, live)
+	if len(problems) > 0 {
+		// An old body that lacks values may fail even against itself. That is not due to the change.
+		o.Body = o.Old.Body
+		live, same := applyInTurn(o, old, old.kind, old.obj.DeepCopyObject())
+		problems = blame(problems, onCreate, update(old.strategy, old.kind, same, live))
+	}
+	return Result{Problems: append(b.problems, problems...)}
 }
 
 // applyInTurn returns the object that the old body leaves in the cluster, and what the new body makes of that.
 // A body that cannot be merged, as when it lacks an unknown key, stands for itself.
 func applyInTurn(o Object, old builtin, kind schema.GroupVersionKind, sent runtime.Object) (live, changed runtime.Object) {
-	live, changed = old.obj, sent
+	live, changed = old.obj.DeepCopyObject(), sent
 	if o.ClientSide {
 		store(old.strategy, old.kind, live)
 		if body, err := applyOnClient(kind, o.Old.Body, o.Body, live); err == nil {

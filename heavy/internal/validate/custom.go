@@ -111,7 +111,8 @@ func validateCustom(load func() (*customKind, error), o Object) Result {
 		}
 		live.SetGroupVersionKind(c.kind)
 		store(c.strategy, c.kind, live)
-		problems = append(problems, update(c.strategy, c.kind, obj, live, create(c.strategy, c.kind, obj.DeepCopy()))...)
+		onCreate := create(c.strategy, c.kind, obj.DeepCopy())
+		problems = append(problems, blame(update(c.strategy, c.kind, obj, live), onCreate, nil)...)
 	}
 	if c.deprecation != "" {
 		problems = append(problems, Problem{Type: Deprecated, Path: "apiVersion", Detail: c.deprecation})

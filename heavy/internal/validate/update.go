@@ -23,22 +23,27 @@ func store(strategy rest.RESTCreateUpdateStrategy, kind schema.GroupVersionKind,
 	}
 }
 
-// update takes obj as far as the server does before it stores it in place of live.
-// onCreate holds the problems that the same body has as a new object.
-func update(strategy rest.RESTCreateUpdateStrategy, kind schema.GroupVersionKind, obj, live runtime.Object, onCreate []Problem) []Problem {
-	problems := updateProblems(strategy, kind, obj, live)
-	type place struct{ problem, path string }
-	anyway := map[place]bool{}
-	for _, p := range onCreate {
-		anyway[place{p.Type, p.Path}] = true
+// blame marks the problems of an update that its body would not have as a new object.
+// It leaves out those among them that an update with no change has too.
+func blame(problems, onCreate, unchanged []Problem) (blamed []Problem) {
+	places := func(problems []Problem) map[[2]string]bool {
+		set := map[[2]string]bool{}
+		for _, p := range problems {
+			set[[2]string{p.Type, p.Path}] = true
+		}
+		return set
 	}
-	for i, p := range problems {
-		problems[i].OfChange = !anyway[place{p.Type, p.Path}]
+	inBody, inOld := places(onCreate), places(unchanged)
+	for _, p := range problems {
+		if p.OfChange = !inBody[[2]string{p.Type, p.Path}]; !p.OfChange || !inOld[[2]string{p.Type, p.Path}] {
+			blamed = append(blamed, p)
+		}
 	}
-	return problems
+	return blamed
 }
 
-func updateProblems(strategy rest.RESTCreateUpdateStrategy, kind schema.GroupVersionKind, obj, live runtime.Object) []Problem {
+// update takes obj as far as the server does before it stores it in place of live.
+func update(strategy rest.RESTCreateUpdateStrategy, kind schema.GroupVersionKind, obj, live runtime.Object) []Problem {
 	metadata, err := meta.Accessor(obj)
 	if err != nil {
 		return problemsOf(err)

@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -33,6 +34,9 @@ type ConfigFileArgs struct {
 	SkipAwait bool
 	// SkipNonObjects skips documents that are not Kubernetes objects, which are otherwise an error.
 	SkipNonObjects bool
+	// AllowEmpty accepts a file with no objects, and a pattern that matches nothing. They are otherwise
+	// errors, because Pulumi would delete the objects that they used to give.
+	AllowEmpty bool
 }
 
 // NewConfigFile reads a manifest and registers its objects.
@@ -41,7 +45,7 @@ func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts 
 	if args != nil {
 		group = ConfigGroupArgs{
 			Files: []string{args.File}, Transformations: args.Transformations,
-			ResourcePrefix: args.ResourcePrefix, SkipAwait: args.SkipAwait, SkipNonObjects: args.SkipNonObjects,
+			ResourcePrefix: args.ResourcePrefix, SkipAwait: args.SkipAwait, SkipNonObjects: args.SkipNonObjects, AllowEmpty: args.AllowEmpty,
 		}
 	}
 	file := new(ConfigFile)
@@ -81,7 +85,6 @@ type ConfigGroup struct {
 // ConfigGroupArgs holds the arguments of [NewConfigGroup].
 type ConfigGroupArgs struct {
 	// Files holds paths, patterns as in filepath.Glob, and http or https URLs.
-	// A missing path is an error, and a pattern that matches nothing is a warning.
 	Files []string
 	// YAML holds manifests as text.
 	YAML []string
@@ -92,6 +95,7 @@ type ConfigGroupArgs struct {
 	ResourcePrefix  string
 	SkipAwait       bool
 	SkipNonObjects  bool
+	AllowEmpty      bool
 }
 
 // NewConfigGroup reads manifests and registers their objects.
@@ -138,13 +142,20 @@ func deploy(ctx *pulumi.Context, label string, component pulumi.Resource, args *
 	}
 	_, isGroup := component.(*ConfigGroup)
 	sources := manifest.Sources{Inline: args.YAML, Files: args.Files, Glob: isGroup}
+	empty := manifest.RefuseEmpty
+	if args.AllowEmpty {
+		empty = manifest.AllowEmpty
+	}
 	read, err := manifest.Read(ctx.Context(), sources, manifest.Options{
 		SkipNonObjects: args.SkipNonObjects,
+		Empty:          empty,
 		Warn: func(message string) {
 			_ = ctx.Log.Warn(message, &pulumi.LogArgs{Resource: component}) // If the engine is gone, the next request fails too.
 		},
 	})
-	if err != nil {
+	if errors.Is(err, manifest.ErrEmpty) {
+		return set, fmt.Errorf("%w. If you mean that, set AllowEmpty", err)
+	} else if err != nil {
 		return set, err
 	}
 	if set, err = children.Register(ctx, append(objects, read...), settings); err != nil {

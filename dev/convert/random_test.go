@@ -110,7 +110,8 @@ func (r *random) builtIn(t *testing.T) []object {
 		}
 		o, fields := object{}, all[module].Objects[name].Fields
 		for _, key := range model.Names(fields) {
-			if r.includes(depth, len(fields)) {
+			// A constructor refuses a field that is newer than the plugin.
+			if r.includes(depth, len(fields)) && fields[key].Since == "" {
 				o[cmp.Or(fields[key].JSON, key)] = value(fields[key].Type, depth+1)
 			}
 		}

@@ -188,9 +188,9 @@ func TestWireOfEveryKindInAManifest(t *testing.T) {
 
 func TestWireOfCharts(t *testing.T) {
 	for _, mode := range modes[:4] {
-		// These arguments are Pulumi's own inputs, but for three.
+		// These arguments are Pulumi's own inputs, but for four.
 		f := filler{mode: mode, concrete: concreteTypes(nil), skip: map[string]bool{
-			"ChartArgs.Transformations": true, "ChartArgs.ResourcePrefix": true, "ChartArgs.FetchArgs": true,
+			"ChartArgs.Transformations": true, "ChartArgs.ResourcePrefix": true, "ChartArgs.FetchArgs": true, "ChartArgs.AllowMissingDependencies": true,
 		}}
 		fill := func(args any) { f.fill(reflect.ValueOf(args).Elem(), "", 0, func(string) bool { return false }) }
 		prefix := strings.TrimPrefix(mode.name, "empty")

@@ -35,6 +35,9 @@ func requests(t *testing.T, recorder *mocks.Recorder, adjust edit) map[string]st
 		} else {
 			register := r.RegisterRPC
 			register.SourcePosition, register.StackTrace = nil, nil
+			if register.GetRemote() {
+				register.Transforms = nil // Ours guard what the plugin registers.
+			}
 			slices.Sort(register.Dependencies)
 			slices.SortFunc(register.Aliases, func(a, b *pulumirpc.Alias) int { return strings.Compare(a.GetSpec().GetType(), b.GetSpec().GetType()) })
 			adjust(register)

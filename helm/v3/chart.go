@@ -41,6 +41,9 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 	}
 	chart.Resources, chart.childList, err = children.Expand(ctx, gate, fmt.Sprintf("Chart %q", name), args.ToChartArgsOutput(), opts,
 		func(resolved any) (children.Expansion, error) {
+			if err := resolved.(chartArgs).checkDependencies(); err != nil {
+				return children.Expansion{}, err
+			}
 			return resolved.(chartArgs).expansionWithSecrets(ctx, name, args.Values)
 		})
 	if err != nil {

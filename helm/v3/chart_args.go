@@ -39,6 +39,9 @@ type ChartArgs struct {
 	FetchArgs FetchArgsInput
 	// Path is the folder of a local chart.
 	Path pulumi.StringInput
+	// AllowMissingDependencies accepts a local chart whose charts folder lacks a subchart that Chart.yaml names.
+	// That is otherwise an error, because Pulumi would delete the subchart's objects.
+	AllowMissingDependencies bool
 }
 
 // chartArgs has the JSON form that the plugin's template function takes.
@@ -57,6 +60,7 @@ type chartArgs struct {
 	KubeVersion              string                `json:"kube_version,omitempty"`
 	FetchArgs                fetchArgs             `json:"fetch_opts"`
 	Path                     string                `json:"path,omitempty"`
+	AllowMissingDependencies bool                  `json:"-"`
 }
 
 // ChartArgsInput is accepted wherever a ChartArgsOutput is.

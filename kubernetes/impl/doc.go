@@ -7,7 +7,11 @@
 // methods make each importer compile thousands of generic functions.
 package impl
 
-// Format1IfUndefinedUpgradeLazyk8sOrRerunLazyk8sGen is named by all generated
-// code of format 1. A runtime declares one such constant for each format that
-// it can run, so a mismatch is a compile error that says what to do.
-const Format1IfUndefinedUpgradeLazyk8sOrRerunLazyk8sGen = true
+// Each generated package names the constant of the oldest format that has all it needs. A runtime declares
+// one for each format that it can run, so a mismatch is a compile error that says what to do. That error
+// is seen only if every import exists, so what a new format needs goes in this package.
+const (
+	Format1IfUndefinedUpgradeLazyk8sOrRerunLazyk8sGen = true
+	// Format 2 adds [ToMap] and [FromMap].
+	Format2IfUndefinedUpgradeLazyk8sOrRerunLazyk8sGen = true
+)

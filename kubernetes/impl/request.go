@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 )
 
 // A Request is what a constructor sends to the engine. The constructor makes the
@@ -34,6 +36,15 @@ func (p *Package) Create(ctx *pulumi.Context, index int, name string, args any, 
 	// The pin goes first, so that a version among the caller's options wins.
 	options := append(make([]pulumi.ResourceOption, 0, len(opts)+3), pluginPin)
 	options = AppendOptions(append(options, opts...), k.aliases, k.secretOutputs)
+	if kinds.HasNewerFields(k.apiVersion, k.name) {
+		label := fmt.Sprintf("%s %q", k.Token, name)
+		fields, _ := Fields(props) // It is a struct with no OtherFields.
+		check, err := RefuseNewer(label, k.apiVersion, k.name, fields, options)
+		if err != nil {
+			return Request{}, fmt.Errorf("%s: %w", label, err)
+		}
+		options = AppendOptions(options, check)
+	}
 	return Request{k.Token, props, options}, nil
 }
 

@@ -19,6 +19,8 @@ type kind struct {
 	rules          []rule
 	// aliases and secretOutputs are nil when the kind has none.
 	aliases, secretOutputs pulumi.ResourceOption
+	// apiVersion and name are the object's. They are empty for the plugin's own resources.
+	apiVersion, name string
 }
 
 // A rule is a Rule that has been matched to a struct.
@@ -43,8 +45,13 @@ func (p *Package) load() (*table, error) {
 		}
 		var secret []string
 		for _, r := range k.rules {
-			if r.Secret {
-				secret = append(secret, wireName(r.plain))
+			switch wire := wireName(r.plain); {
+			case r.Secret:
+				secret = append(secret, wire)
+			case wire == "apiVersion":
+				k.apiVersion = r.Const
+			case wire == "kind":
+				k.name = r.Const
 			}
 		}
 		k.aliases, k.secretOutputs = Aliases(k.Aliases), SecretOutputs(secret)

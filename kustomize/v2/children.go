@@ -4,6 +4,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/children"
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
 type childList = children.List
@@ -11,6 +12,8 @@ type childList = children.List
 func (c *Directory) adoptChildren(ctx *pulumi.Context, name string, args *DirectoryArgs) {
 	c.Resources, c.childList = children.Adopt(ctx, name, args.ResourcePrefix, c.Resources)
 }
+
+func (*DirectoryArgs) guard(r *impl.Request, name string) error { return children.Guard(r, name, nil) }
 
 // MovedFromV1 is the option for a [Directory] that replaces one of package kustomize with the same parent.
 // It keeps the deployed objects, which Pulumi would otherwise create again and then delete.

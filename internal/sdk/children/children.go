@@ -100,8 +100,19 @@ func prepare(objects []manifest.Object, s Settings) ([]child, error) {
 			return nil, fmt.Errorf("%s: there is no kind %s; did you mean %s?", o.Position, ids[i].Kind, kind)
 		}
 		children[i] = child{ids[i], o, takeChoices(o.Fields).options}
+		// Registering does this too, but by then other children would exist.
+		if found := kinds.NewerFields(ids[i].APIVersion, ids[i].Kind, o.Fields, withoutOutputs); found != nil && kinds.PluginDrops(impl.VersionOf(children[i].options)) {
+			return nil, fmt.Errorf("%s: %s: %w", o.Position, ids[i].ID, found[0])
+		}
 	}
 	return children, nil
+}
+
+func withoutOutputs(value any) any {
+	if _, isOutput := value.(pulumi.Output); isOutput {
+		return nil
+	}
+	return value
 }
 
 func (c child) register(ctx *pulumi.Context, name string, secrets conceal.Secrets) (pulumi.Resource, error) {

@@ -8,10 +8,10 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/urn"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
 // MovedFrom returns the option that lets a component that the plugin expands take over the state of
@@ -58,8 +58,8 @@ func (m move) aliases(ctx context.Context, args *pulumi.ResourceTransformArgs) (
 	if err != nil || !strings.HasPrefix(string(parent.Type()), m.newModule) {
 		return nil
 	}
-	metadata := settled(ctx, args.Props["metadata"])
-	namespace, name := object.Text(settled(ctx, object.At(metadata, "namespace"))), object.Text(settled(ctx, object.At(metadata, "name")))
+	metadata := impl.Settled(args.Props["metadata"])
+	namespace, name := object.Text(impl.Settled(object.At(metadata, "namespace"))), object.Text(impl.Settled(object.At(metadata, "name")))
 	builtin, _ := kinds.Builtin(args.Type)
 	ancestors := strings.TrimSuffix(string(parent.QualifiedType()), string(parent.Type()))
 	for _, oldType := range m.formerTypes(string(parent.Type())) {
@@ -82,13 +82,4 @@ func formerNames(namespace, name string) []string {
 		return slices.Insert(names, 0, namespace+"/"+name)
 	}
 	return names
-}
-
-// settled returns the value of an output, such as a secret one, and any other value as it is.
-func settled(ctx context.Context, value any) any {
-	if output, ok := value.(pulumi.Output); ok {
-		result, _ := internals.UnsafeAwaitOutput(ctx, output) // A failed output fails the resource itself.
-		return result.Value
-	}
-	return value
 }

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"os"
 	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 )
 
 // isURL does not count a one-letter scheme, which is a Windows drive.
@@ -25,7 +27,7 @@ func load(ctx context.Context, file string) (source string, data []byte, err err
 	if err != nil || u.Host == "" {
 		return "", nil, errors.New("a manifest's URL is malformed (it is not shown, because it may hold credentials)")
 	}
-	source = u.Scheme + "://" + u.Host + u.EscapedPath()
+	source = redact.URL(u.String())
 	data, err = download(ctx, source, u)
 	return source, data, err
 }

@@ -79,6 +79,8 @@ type Options struct {
 	// SkipNonObjects leaves out documents that are not Kubernetes objects.
 	// One that looks like a mistyped object is still an error.
 	SkipNonObjects bool
+	// Empty says what [Read] does about a pattern that matches nothing, and a file with no objects.
+	Empty EmptyRule
 	// KeepSyntax fills in [Object.Syntax].
 	KeepSyntax bool
 	// Warn, if not nil, receives warnings in the order of the input, on the caller's goroutine.

@@ -21,7 +21,7 @@ type Sources struct {
 }
 
 // Read decodes the inline sources and then the files, in order. Files are fetched side by side,
-// and the error is that of the first source that has one. A pattern that matches nothing is a warning.
+// and the error is that of the first source that has one.
 func Read(ctx context.Context, s Sources, o Options) ([]Object, error) {
 	var objects []Object
 	for i, text := range s.Inline {
@@ -35,7 +35,7 @@ func Read(ctx context.Context, s Sources, o Options) ([]Object, error) {
 		}
 		objects = append(objects, decoded...)
 	}
-	files, err := expand(s, o)
+	files, err := expand(s, o, true)
 	if err != nil {
 		return nil, err
 	}
@@ -80,8 +80,9 @@ func readSource(ctx context.Context, file string, o Options) ([]Object, error) {
 		return nil, err
 	}
 	objects, err := Decode(source, data, o)
-	if err == nil && len(objects) == 0 && !o.SkipNonObjects {
-		o.warn(source + ": the file holds no objects")
+	// A command that searches a folder for objects has no use for a warning about each empty file.
+	if err == nil && len(objects) == 0 && (!o.SkipNonObjects || o.Empty == RefuseEmpty && isEmpty(data)) {
+		err = o.empty(source + noObjects)
 	}
 	return objects, err
 }

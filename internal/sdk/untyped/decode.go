@@ -113,7 +113,7 @@ func conformFields(t reflect.Type, fields map[string]any, at place) (err error) 
 		if t.Kind() == reflect.Map {
 			fields[key], err = conform(t.Elem(), fields[key], at.key(key))
 		} else if field := jsonField(t, key); field != nil {
-			at.quantity = IsQuantity(t.Name(), key)
+			at.quantity = isQuantity(t.Name(), key)
 			fields[key], err = conform(field, fields[key], at.key(key))
 		} else if at.strict {
 			err = fmt.Errorf("%s is an unknown field: %s does not have it", at.key(key), t)

@@ -5,8 +5,10 @@ package untyped
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
@@ -67,7 +69,7 @@ type Request struct {
 	LikeTyped bool
 }
 
-// Prepare chooses the resource's Go type, marks the secret fields and completes the options.
+// Prepare chooses the resource's Go type, refuses what the plugin would drop, marks the secret fields and completes the options.
 func (r *Request) Prepare() (err error) {
 	if !r.KeepGeneric {
 		if r.Resource, err = Empty(r.Token, r.Resource); err != nil {
@@ -80,6 +82,15 @@ func (r *Request) Prepare() (err error) {
 		// The version goes first, so that one among the caller's options wins.
 		r.Options = append([]pulumi.ResourceOption{pulumi.Version(impl.PluginVersion)}, r.Options...)
 		r.Options = impl.AppendOptions(r.Options, impl.Aliases(builtin.Aliases))
+	}
+	if kinds.HasNewerFields(r.APIVersion, r.Kind) {
+		label := strings.TrimSpace(r.Kind + " " + object.Text(r.Fields, "metadata", "name"))
+		// The check may outlast this call, and so gets a map that nothing modifies.
+		check, err := impl.RefuseNewer(label, r.APIVersion, r.Kind, maps.Clone(r.Fields), r.Options)
+		if err != nil {
+			return fmt.Errorf("%s: %w", label, err)
+		}
+		r.Options = impl.AppendOptions(r.Options, check)
 	}
 	secret := object.SecretFields(object.GroupKind{Group: kinds.Group(r.APIVersion), Kind: r.Kind})
 	for _, name := range secret {

@@ -27,23 +27,23 @@ type speller struct {
 	r *resource
 }
 
-// input spells a node as a Pulumi input of the wanted type. The place is the nearest typed field that holds it, if any.
-func (s speller) input(n *node, want *emit.Value, in place) string {
+// input spells a node as a Pulumi input of the wanted type. in is the nearest typed field that holds it, if any.
+func (s speller) input(n *node, want *emit.Value, in *emit.Field) string {
 	text, isString := n.value.(string)
 	number, isNumber := n.value.(float64)
 	truth, isBool := n.value.(bool)
 	loose := want.Scalar == model.Any || want.Scalar == model.IntOrString
 	switch {
 	case want.Scalar == model.Any && n.isMap():
-		return s.input(n, untypedMap, place{})
+		return s.input(n, untypedMap, nil)
 	case want.Scalar == model.Any && n.isList():
-		return s.input(n, untypedList, place{})
+		return s.input(n, untypedList, nil)
 	case want.Scalar == model.Any && n.value == nil:
 		return "nil"
 	case want.Shape == emit.StructShape && n.isMap():
 		return s.structure(n, want.Struct)
-	case want.Shape == emit.MapShape && n.isMap() && want.Elem.Scalar == model.Any && in.field != nil && in.field.DeclaredArgs != nil:
-		return s.structure(n, in.field.DeclaredArgs) + ".ToMap()"
+	case want.Shape == emit.MapShape && n.isMap() && want.Elem.Scalar == model.Any && in != nil && in.DeclaredArgs != nil:
+		return s.structure(n, in.DeclaredArgs) + ".ToMap()"
 	case want.Shape == emit.MapShape && n.isMap():
 		return s.typedMap(n, want, in)
 	case want.Shape == emit.ArrayShape && n.isList():
@@ -51,7 +51,7 @@ func (s speller) input(n *node, want *emit.Value, in place) string {
 	case (loose || want.Scalar == model.String) && n.secretKey != "":
 		return s.secret(n)
 	case (loose || want.Scalar == model.String) && n.target != nil:
-		if loose || in.field != nil && in.field.Input.Name == "StringPtrInput" {
+		if loose || in != nil && in.Input.Name == "StringPtrInput" {
 			return s.nameOf(n.target)
 		}
 		return s.nameOf(n.target) + ".Elem()"
@@ -63,7 +63,7 @@ func (s speller) input(n *node, want *emit.Value, in place) string {
 		return "pulumi.Float64(" + numberLiteral(number) + ")"
 	case (want.Scalar == model.Any || want.Scalar == model.Bool) && isBool:
 		return "pulumi.Bool(" + strconv.FormatBool(truth) + ")"
-	case want.Scalar == model.String && isNumber && in.isQuantity():
+	case want.Scalar == model.String && isNumber && in != nil && in.Quantity:
 		return `pulumi.String("` + strconv.FormatFloat(number, 'f', -1, 64) + `")`
 	}
 	s.mismatch(n, want)
@@ -93,7 +93,7 @@ func (s speller) plain(n *node) string {
 	return "nil"
 }
 
-func (s speller) typedMap(n *node, want *emit.Value, in place) string {
+func (s speller) typedMap(n *node, want *emit.Value, in *emit.Field) string {
 	literal := func() string {
 		return s.composite(s.symbol(want.Symbol), n, s.entries(n.children, func(child *node) string { return s.input(child, want.Elem, in) }))
 	}
@@ -103,7 +103,7 @@ func (s speller) typedMap(n *node, want *emit.Value, in place) string {
 	return literal()
 }
 
-func (s speller) typedList(n *node, want *emit.Value, in place) string {
+func (s speller) typedList(n *node, want *emit.Value, in *emit.Field) string {
 	isLiteral := func(item *node) bool {
 		_, isString := item.value.(string)
 		return isString && item.secretKey == ""
@@ -154,7 +154,7 @@ func (s speller) structure(n *node, of *emit.Struct) string {
 			s.unknownField(other, of)
 		}
 	case len(others.children) > 0:
-		elements = append(elements, element{others, "OtherFields: " + s.input(others, untypedMap, place{})})
+		elements = append(elements, element{others, "OtherFields: " + s.input(others, untypedMap, nil)})
 	}
 	return s.composite(s.symbol(of.Symbol), n, elements)
 }
@@ -170,7 +170,7 @@ func (s speller) fields(n *node, of *emit.Struct) (elements []element, others *n
 		case child.omitted || field != nil && child.value == nil:
 			elements = append(elements, element{node: child})
 		case field != nil:
-			elements = append(elements, element{child, field.Name + ": " + s.input(child, field.Value, place{of, field})})
+			elements = append(elements, element{child, field.Name + ": " + s.input(child, field.Value, field)})
 		default:
 			others.children = append(others.children, child)
 		}

@@ -60,7 +60,9 @@
     DeviceRequestAllocationResult.adminAccess, DeviceRequestAllocationResult.tolerations,
     DeviceTaintSelector.deviceClassName, DeviceTaintSelector.selectors, ResourceClaimStatus.devices,
     ResourceSliceList.metadata, ResourceSliceSpec.perDeviceNodeSelection, ResourceSliceSpec.sharedCounters]
-  objects: {DeviceRequest: {fields: {deviceClassName: {type: string, required: true}}}}
+  objects:
+    BasicDevice: {fields: {capacity: {type: 'map[string]string', quantity: true}}}
+    DeviceRequest: {fields: {deviceClassName: {type: string, required: true}}}
 
 # Types without fields, which no other type uses. The official SDK declares them.
 - {name: meta/v1, objects: {FieldsV1: {}, MicroTime: {}, Patch: {}, Time: {}}}

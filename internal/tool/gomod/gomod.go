@@ -13,12 +13,13 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 const (
 	// SDK is the module path of lazyk8s.
-	SDK = "github.com/lazyk8s/lazyk8s"
+	SDK = self.Module
 	// Unpublished is the version to require of a module that only a replace directive can supply.
 	Unpublished = "v0.0.0"
 

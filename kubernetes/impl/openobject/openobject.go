@@ -1,64 +1,16 @@
-// Package openobject is the runtime of the types that `lazyk8s gen` writes for an open object: one whose
-// schema declares some fields and keeps unknown ones too. Only generated code should import it.
-//
-// Pulumi sends only the tagged fields of a nested struct, so a field that holds an open object is a map.
-// These functions convert between that map and the struct of its declared fields.
+// Package openobject is imported by the packages of format 1 that users have generated and stored.
 package openobject
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
-	"reflect"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
-// ToMap returns a new map of others and of the tagged fields that the struct args sets. A field that is
-// set wins over an entry of the same name. Each value stays as it is, so one that is secret or not yet
-// known does not hide the rest.
-//
-//go:noinline
-func ToMap(args any, others pulumi.Map) pulumi.Map {
-	fields := pulumi.Map{}
-	maps.Copy(fields, others)
-	v := reflect.ValueOf(args)
-	for i := range v.NumField() {
-		if wire := v.Type().Field(i).Tag.Get("pulumi"); wire != "" && !impl.IsUnset(v.Field(i).Interface()) {
-			fields[wire] = v.Field(i).Interface().(pulumi.Input)
-		}
-	}
-	return fields
-}
+// ToMap is [impl.ToMap].
+func ToMap(args any, others pulumi.Map) pulumi.Map { return impl.ToMap(args, others) }
 
-// FromMap returns the declared fields of a map as the struct that is the element type of like.
-//
-//go:noinline
+// FromMap is [impl.FromMap].
 func FromMap(o pulumi.MapOutput, like pulumi.Output) *pulumi.OutputState {
-	plain := like.ElementType()
-	decoded := o.ApplyT(func(fields map[string]any) (any, error) { return decode(fields, plain) })
-	return impl.Convert(context.Background(), decoded, like)
-}
-
-func decode(fields map[string]any, plain reflect.Type) (any, error) {
-	// encoding/json ignores case, and would take an undeclared "Size" for the declared "size".
-	declared := map[string]any{}
-	for i := range plain.NumField() {
-		wire := plain.Field(i).Tag.Get("pulumi")
-		declared[wire] = fields[wire]
-	}
-	result := reflect.New(plain)
-	text, err := json.Marshal(declared)
-	if err == nil {
-		err = json.Unmarshal(text, result.Interface())
-	}
-	// The error's own text can quote the value, which may be secret.
-	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
-		return nil, fmt.Errorf("cannot read the map as %s: its field %s must be of type %s", plain.Name(), mismatch.Field, mismatch.Type)
-	}
-	return result.Elem().Interface(), err
+	return impl.FromMap(o, like)
 }

@@ -133,7 +133,7 @@ func (f importerFunc) Import(importPath string) (*types.Package, error) { return
 func typeCheck(t *testing.T, files map[string][]byte) {
 	t.Helper()
 	exports := map[string]string{}
-	listing := goCommand(t, ".", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", sdk+"/meta/v1/patch", sdk+"/meta/v1", sdk+"/kubernetes/impl/openobject")
+	listing := goCommand(t, ".", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", sdk+"/meta/v1/patch", sdk+"/meta/v1", sdk+"/kubernetes/impl")
 	for line := range strings.Lines(listing) {
 		importPath, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exports[importPath] = file

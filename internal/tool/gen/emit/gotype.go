@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
 
@@ -82,7 +83,7 @@ func (p *plan) lookup(module, name string, patch bool) (*named, error) {
 	if p.api[module] != nil {
 		return nil, fmt.Errorf("%s has no object %s", module, name)
 	}
-	pkg := p.newPackage(&model.Module{Name: module, Dir: model.DefaultDir(module)}, sdkRoot, patch)
+	pkg := p.newPackage(&model.Module{Name: module, Dir: model.DefaultDir(module)}, self.Module, patch)
 	return &named{Name: name + pkg.suffix(), pkg: pkg, objectName: name}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
 
@@ -120,7 +121,7 @@ const (
 // NewIndex returns the index of the built-in API.
 func NewIndex(builtIn model.API) (*Index, error) {
 	empty := &Index{byToken: map[string]*Resource{}, byRef: map[model.Type]*Struct{}, aliases: map[string]bool{}}
-	return empty.With(builtIn, sdkRoot)
+	return empty.With(builtIn, self.Module)
 }
 
 // With returns a copy of the index that also has the model of some CRDs, as generated below importRoot.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
 
@@ -63,12 +64,11 @@ type enum struct {
 
 func newPlan(api model.API, importRoot string, withPatch bool) (*plan, error) {
 	p := &plan{api: api, named: map[string]*named{}, imports: map[string]string{
-		"context":    "context",
-		"reflect":    "reflect",
-		"pulumi":     Pulumi.ImportPath,
-		"config":     "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config",
-		"openobject": sdkRoot + "/kubernetes/impl/openobject",
-		"impl":       sdkRoot + "/kubernetes/impl",
+		"context": "context",
+		"reflect": "reflect",
+		"pulumi":  Pulumi.ImportPath,
+		"config":  "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config",
+		"impl":    self.Module + "/kubernetes/impl",
 	}}
 	for _, name := range model.Names(api) {
 		p.declare(p.newPackage(api[name], importRoot, false))
@@ -89,7 +89,7 @@ func newPlan(api model.API, importRoot string, withPatch bool) (*plan, error) {
 }
 
 func (p *plan) newPackage(module *model.Module, importRoot string, patch bool) *goPackage {
-	pkg := &goPackage{Module: module, Name: cmp.Or(module.Package, path.Base(module.Dir)), Patch: patch, dir: module.Dir, builtIn: importRoot == sdkRoot}
+	pkg := &goPackage{Module: module, Name: cmp.Or(module.Package, path.Base(module.Dir)), Patch: patch, dir: module.Dir, builtIn: importRoot == self.Module}
 	if patch {
 		pkg.Name, pkg.dir = "patch", pkg.dir+"/patch"
 	}

@@ -2,15 +2,18 @@ package emit
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
 
 // SDK returns the packages of the built-in API, and the few files that are
 // about the SDK as a whole.
 func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
-	p, err := newPlan(api, sdkRoot, true)
+	p, err := newPlan(api, self.Module, true)
 	if err != nil {
 		return nil, err
 	}
@@ -36,6 +39,8 @@ func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
 		{p, "kubernetes/all", "all", groups},
 		{p, "kubernetes/impl", "version", pluginVersion},
 		{p, "internal/sdk/kinds", "index", indexLines(api)},
+		{p, "internal/sdk/kinds", "newer", map[string]any{"Version": pluginVersion, "Lines": newerLines(api)}},
+		{p, "internal/sdk/untyped", "quantities", quantityLines(api)},
 		{p, "config", "config", settings(api)},
 		{p, "internal/test/catalog", "catalog", p.packages},
 		{official, "dev/parity/official", "catalog", official.packages},
@@ -51,7 +56,7 @@ func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
 // officialPlan returns the part of the API that the official SDK has, with that SDK's import paths.
 func officialPlan(api model.API) (*plan, error) {
 	const root = "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes"
-	p, err := newPlan(api.WithoutAdditions(), sdkRoot, true)
+	p, err := newPlan(api.WithoutAdditions(), self.Module, true)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +91,58 @@ func indexLines(api model.API) []string {
 		}
 	}
 	return lines
+}
+
+// newerLines lists the paths to the additions in each kind that the plugin knows, in the format that package kinds reads.
+func newerLines(api model.API) []string {
+	var lines []string
+	for _, module := range model.Names(api) {
+		objects := api[module].Objects
+		for _, name := range model.Names(objects) {
+			object := objects[name]
+			if object.Kind == nil || object.List || object.Since != "" {
+				continue
+			}
+			// The server ignores a status that is sent with the object.
+			paths := slices.DeleteFunc(newerPaths(api, object, nil), func(p string) bool { return strings.HasPrefix(p, "status.") })
+			if len(paths) > 0 {
+				lines = append(lines, kinds.APIVersion(module)+"|"+name+"|"+strings.Join(paths, " "))
+			}
+		}
+	}
+	return lines
+}
+
+func newerPaths(api model.API, object *model.Object, enclosing []*model.Object) (paths []string) {
+	if object == nil || slices.Contains(enclosing, object) {
+		return nil
+	}
+	for _, wire := range model.Names(object.Fields) {
+		field := object.Fields[wire]
+		if field.Since != "" {
+			paths = append(paths, wire+"="+field.Since)
+			continue
+		}
+		for _, below := range newerPaths(api, api.Object(field.Type), append(enclosing, object)) {
+			paths = append(paths, wire+strings.Repeat(".*", strings.Count(string(field.Type), string(model.MapOf(""))))+"."+below)
+		}
+	}
+	return paths
+}
+
+// quantityLines lists the fields that hold quantities as "Type.field", whatever their module.
+func quantityLines(api model.API) []string {
+	found := map[string]bool{}
+	for _, module := range api {
+		for name, object := range module.Objects {
+			for wire, field := range object.Fields {
+				if field.Quantity {
+					found[name+"."+wire] = true
+				}
+			}
+		}
+	}
+	return model.Names(found)
 }
 
 type setting struct {

@@ -143,6 +143,8 @@ type Field struct {
 	Declared Type `yaml:"declared,omitempty"`
 	Required bool `yaml:"required,omitempty"`
 	Secret   bool `yaml:"secret,omitempty"`
+	// Quantity marks strings for which Kubernetes accepts a number too, as in "cpu: 1".
+	Quantity bool `yaml:"quantity,omitempty"`
 	// Const is the value that a constructor always sends.
 	Const string `yaml:"const,omitempty"`
 	// Env names the environment variable that gives a default.

@@ -44,7 +44,7 @@ type releaseMerger struct {
 	merged   map[*goType]bool
 }
 
-func mergeRelease(api model.API, release Release, addOnly bool) error {
+func mergeRelease(api model.API, release Release, addOnly bool, found quantities) error {
 	dirs, err := fs.Glob(release.Modules[apiModule], "*/v[0-9]*")
 	if err != nil {
 		return err
@@ -58,6 +58,7 @@ func mergeRelease(api model.API, release Release, addOnly bool) error {
 		if err != nil {
 			return err
 		}
+		found.add(pkg)
 		for _, name := range model.Names(pkg.types) {
 			if err := m.mergeRoot(pkg.types[name]); err != nil {
 				return fmt.Errorf("%s.%s: %w", pkg.path, name, err)

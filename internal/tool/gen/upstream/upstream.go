@@ -41,8 +41,9 @@ func Import(sources Sources) (model.API, error) {
 	if err != nil {
 		return nil, fmt.Errorf("provider schema: %w", err)
 	}
+	found := quantities{}
 	for _, release := range sources.Releases {
-		if err := mergeRelease(api, release, false); err != nil {
+		if err := mergeRelease(api, release, false, found); err != nil {
 			return nil, fmt.Errorf("release 1.%d: %w", release.Minor, err)
 		}
 	}
@@ -50,10 +51,11 @@ func Import(sources Sources) (model.API, error) {
 		return nil, fmt.Errorf("overrides: %w", err)
 	}
 	for _, release := range sources.Additions {
-		if err := mergeRelease(api, release, true); err != nil {
+		if err := mergeRelease(api, release, true, found); err != nil {
 			return nil, fmt.Errorf("release 1.%d: %w", release.Minor, err)
 		}
 	}
+	found.mark(api)
 	if err := mergeDocs(api, sources.Docs); err != nil {
 		return nil, fmt.Errorf("descriptions: %w", err)
 	}

@@ -127,6 +127,9 @@ func NewChart(ctx *pulumi.Context, name string, args *ChartArgs, opts ...pulumi.
 	resource := new(Chart)
 	request, err := declarations.Create(ctx, 0, name, args.withNulls(ctx), opts)
 	if err == nil {
+		err = request.Props.(*ChartArgs).guard(&request, name)
+	}
+	if err == nil {
 		err = ctx.RegisterRemoteComponentResource(request.Token, name, request.Props, resource, request.Options...)
 	}
 	if err != nil {

@@ -59,6 +59,9 @@ func NewDirectory(ctx *pulumi.Context, name string, args *DirectoryArgs, opts ..
 	resource := new(Directory)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
 	if err == nil {
+		err = request.Props.(*DirectoryArgs).guard(&request, name)
+	}
+	if err == nil {
 		err = ctx.RegisterRemoteComponentResource(request.Token, name, request.Props, resource, request.Options...)
 	}
 	if err != nil {

@@ -54,6 +54,9 @@ func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts 
 	resource := new(ConfigFile)
 	request, err := declarations.Create(ctx, 0, name, args, opts)
 	if err == nil {
+		err = request.Props.(*ConfigFileArgs).guard(&request, name)
+	}
+	if err == nil {
 		err = ctx.RegisterRemoteComponentResource(request.Token, name, request.Props, resource, request.Options...)
 	}
 	if err != nil {
@@ -229,6 +232,9 @@ func (ConfigGroupArgs) ElementType() reflect.Type { return impl.ElemOf((*argsOfC
 func NewConfigGroup(ctx *pulumi.Context, name string, args *ConfigGroupArgs, opts ...pulumi.ResourceOption) (*ConfigGroup, error) {
 	resource := new(ConfigGroup)
 	request, err := declarations.Create(ctx, 1, name, args, opts)
+	if err == nil {
+		err = request.Props.(*ConfigGroupArgs).guard(&request, name)
+	}
 	if err == nil {
 		err = ctx.RegisterRemoteComponentResource(request.Token, name, request.Props, resource, request.Options...)
 	}

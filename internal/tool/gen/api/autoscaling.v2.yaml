@@ -35,7 +35,7 @@ objects:
       policies: {type: '[]autoscaling/v2:HPAScalingPolicy'}
       selectPolicy: {type: string}
       stabilizationWindowSeconds: {type: int}
-      tolerance: {type: string}
+      tolerance: {type: string, quantity: true}
   HorizontalPodAutoscaler:
     kind:
       scope: Namespaced
@@ -104,14 +104,14 @@ objects:
   MetricTarget:
     fields:
       averageUtilization: {type: int}
-      averageValue: {type: string}
+      averageValue: {type: string, quantity: true}
       type: {type: string, required: true}
-      value: {type: string}
+      value: {type: string, quantity: true}
   MetricValueStatus:
     fields:
       averageUtilization: {type: int}
-      averageValue: {type: string}
-      value: {type: string}
+      averageValue: {type: string, quantity: true}
+      value: {type: string, quantity: true}
   ObjectMetricSource:
     fields:
       describedObject: {type: 'autoscaling/v2:CrossVersionObjectReference', required: true}

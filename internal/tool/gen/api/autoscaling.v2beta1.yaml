@@ -7,12 +7,12 @@ objects:
       container: {type: string, required: true}
       name: {type: string, required: true}
       targetAverageUtilization: {type: int}
-      targetAverageValue: {type: string}
+      targetAverageValue: {type: string, quantity: true}
   ContainerResourceMetricStatus:
     fields:
       container: {type: string, required: true}
       currentAverageUtilization: {type: int}
-      currentAverageValue: {type: string, required: true}
+      currentAverageValue: {type: string, required: true, quantity: true}
       name: {type: string, required: true}
   CrossVersionObjectReference:
     fields:
@@ -23,12 +23,12 @@ objects:
     fields:
       metricName: {type: string, required: true}
       metricSelector: {type: 'meta/v1:LabelSelector'}
-      targetAverageValue: {type: string}
-      targetValue: {type: string}
+      targetAverageValue: {type: string, quantity: true}
+      targetValue: {type: string, quantity: true}
   ExternalMetricStatus:
     fields:
-      currentAverageValue: {type: string}
-      currentValue: {type: string, required: true}
+      currentAverageValue: {type: string, quantity: true}
+      currentValue: {type: string, required: true, quantity: true}
       metricName: {type: string, required: true}
       metricSelector: {type: 'meta/v1:LabelSelector'}
   HorizontalPodAutoscaler:
@@ -94,15 +94,15 @@ objects:
       type: {type: string, required: true}
   ObjectMetricSource:
     fields:
-      averageValue: {type: string}
+      averageValue: {type: string, quantity: true}
       metricName: {type: string, required: true}
       selector: {type: 'meta/v1:LabelSelector'}
       target: {type: 'autoscaling/v2beta1:CrossVersionObjectReference', required: true}
-      targetValue: {type: string, required: true}
+      targetValue: {type: string, required: true, quantity: true}
   ObjectMetricStatus:
     fields:
-      averageValue: {type: string}
-      currentValue: {type: string, required: true}
+      averageValue: {type: string, quantity: true}
+      currentValue: {type: string, required: true, quantity: true}
       metricName: {type: string, required: true}
       selector: {type: 'meta/v1:LabelSelector'}
       target: {type: 'autoscaling/v2beta1:CrossVersionObjectReference', required: true}
@@ -110,19 +110,19 @@ objects:
     fields:
       metricName: {type: string, required: true}
       selector: {type: 'meta/v1:LabelSelector'}
-      targetAverageValue: {type: string, required: true}
+      targetAverageValue: {type: string, required: true, quantity: true}
   PodsMetricStatus:
     fields:
-      currentAverageValue: {type: string, required: true}
+      currentAverageValue: {type: string, required: true, quantity: true}
       metricName: {type: string, required: true}
       selector: {type: 'meta/v1:LabelSelector'}
   ResourceMetricSource:
     fields:
       name: {type: string, required: true}
       targetAverageUtilization: {type: int}
-      targetAverageValue: {type: string}
+      targetAverageValue: {type: string, quantity: true}
   ResourceMetricStatus:
     fields:
       currentAverageUtilization: {type: int}
-      currentAverageValue: {type: string, required: true}
+      currentAverageValue: {type: string, required: true, quantity: true}
       name: {type: string, required: true}

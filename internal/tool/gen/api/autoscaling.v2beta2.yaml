@@ -107,14 +107,14 @@ objects:
   MetricTarget:
     fields:
       averageUtilization: {type: int}
-      averageValue: {type: string}
+      averageValue: {type: string, quantity: true}
       type: {type: string, required: true}
-      value: {type: string}
+      value: {type: string, quantity: true}
   MetricValueStatus:
     fields:
       averageUtilization: {type: int}
-      averageValue: {type: string}
-      value: {type: string}
+      averageValue: {type: string, quantity: true}
+      value: {type: string, quantity: true}
   ObjectMetricSource:
     fields:
       describedObject: {type: 'autoscaling/v2beta2:CrossVersionObjectReference', required: true}

@@ -262,7 +262,7 @@ objects:
       reason: {type: string}
   ContainerStatus:
     fields:
-      allocatedResources: {type: 'map[string]string'}
+      allocatedResources: {type: 'map[string]string', quantity: true}
       allocatedResourcesStatus: {type: '[]core/v1:ResourceStatus'}
       containerID: {type: string}
       image: {type: string, required: true}
@@ -302,7 +302,7 @@ objects:
     fields:
       medium: {type: string}
       mode: {type: int}
-      sizeLimit: {type: string}
+      sizeLimit: {type: string, quantity: true}
   EndpointAddress:
     fields:
       hostname: {type: string}
@@ -440,8 +440,8 @@ objects:
     since: "1.38"
     fields:
       containerName: {type: string, required: true}
-      limits: {type: 'map[string]string', required: true}
-      requests: {type: 'map[string]string'}
+      limits: {type: 'map[string]string', required: true, quantity: true}
+      requests: {type: 'map[string]string', quantity: true}
   FCVolumeSource:
     fields:
       fsType: {type: string}
@@ -588,11 +588,11 @@ objects:
       spec: {type: 'core/v1:LimitRangeSpec'}
   LimitRangeItem:
     fields:
-      default: {type: 'map[string]string'}
-      defaultRequest: {type: 'map[string]string'}
-      max: {type: 'map[string]string'}
-      maxLimitRequestRatio: {type: 'map[string]string'}
-      min: {type: 'map[string]string'}
+      default: {type: 'map[string]string', quantity: true}
+      defaultRequest: {type: 'map[string]string', quantity: true}
+      max: {type: 'map[string]string', quantity: true}
+      maxLimitRequestRatio: {type: 'map[string]string', quantity: true}
+      min: {type: 'map[string]string', quantity: true}
       type: {type: string, required: true}
   LimitRangeList:
     kind: {}
@@ -686,19 +686,19 @@ objects:
   NodeAllocatableMappedResources:
     fields:
       name: {type: string, required: true}
-      quantity: {type: string, required: true}
+      quantity: {type: string, required: true, quantity: true}
   NodeAllocatableOverheadResources:
     fields:
       name: {type: string, required: true}
-      perContainer: {type: string}
-      perPod: {type: string}
+      perContainer: {type: string, quantity: true}
+      perPod: {type: string, quantity: true}
   NodeAllocatableResourceClaimStatus:
     fields:
       containers: {type: '[]string'}
       mapping: {type: '[]core/v1:NodeAllocatableMappedResources'}
       overhead: {type: '[]core/v1:NodeAllocatableOverheadResources'}
       resourceClaimName: {type: string, required: true}
-      resources: {type: 'map[string]string', required: true}
+      resources: {type: 'map[string]string', required: true, quantity: true}
   NodeCondition:
     fields:
       lastHeartbeatTime: {type: string}
@@ -767,8 +767,8 @@ objects:
   NodeStatus:
     fields:
       addresses: {type: '[]core/v1:NodeAddress'}
-      allocatable: {type: 'map[string]string'}
-      capacity: {type: 'map[string]string'}
+      allocatable: {type: 'map[string]string', quantity: true}
+      capacity: {type: 'map[string]string', quantity: true}
       conditions: {type: '[]core/v1:NodeCondition'}
       config: {type: 'core/v1:NodeConfigStatus'}
       daemonEndpoints: {type: 'core/v1:NodeDaemonEndpoints'}
@@ -859,8 +859,8 @@ objects:
     fields:
       accessModes: {type: '[]string', allowed: [ReadOnlyMany, ReadWriteMany, ReadWriteOnce, ReadWriteOncePod]}
       allocatedResourceStatuses: {type: 'map[string]string', allowed: [ControllerResizeInProgress, ControllerResizeInfeasible, NodeResizeInProgress, NodeResizeInfeasible, NodeResizePending]}
-      allocatedResources: {type: 'map[string]string'}
-      capacity: {type: 'map[string]string'}
+      allocatedResources: {type: 'map[string]string', quantity: true}
+      capacity: {type: 'map[string]string', quantity: true}
       conditions: {type: '[]core/v1:PersistentVolumeClaimCondition'}
       currentVolumeAttributesClassName: {type: string}
       healthStatus: {type: 'core/v1:VolumeHealthStatus'}
@@ -889,7 +889,7 @@ objects:
       awsElasticBlockStore: {type: 'core/v1:AWSElasticBlockStoreVolumeSource'}
       azureDisk: {type: 'core/v1:AzureDiskVolumeSource'}
       azureFile: {type: 'core/v1:AzureFilePersistentVolumeSource'}
-      capacity: {type: 'map[string]string'}
+      capacity: {type: 'map[string]string', quantity: true}
       cephfs: {type: 'core/v1:CephFSPersistentVolumeSource'}
       cinder: {type: 'core/v1:CinderPersistentVolumeSource'}
       claimRef: {type: 'core/v1:ObjectReference'}
@@ -1054,7 +1054,7 @@ objects:
       nodeName: {type: string}
       nodeSelector: {type: 'map[string]string'}
       os: {type: 'core/v1:PodOS'}
-      overhead: {type: 'map[string]string'}
+      overhead: {type: 'map[string]string', quantity: true}
       podNetwork: {type: string, allowed: [Default, Isolated], since: "1.38"}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
@@ -1080,7 +1080,7 @@ objects:
       workloadRef: {type: 'core/v1:WorkloadReference'}
   PodStatus:
     fields:
-      allocatedResources: {type: 'map[string]string'}
+      allocatedResources: {type: 'map[string]string', quantity: true}
       conditions: {type: '[]core/v1:PodCondition'}
       containerStatuses: {type: '[]core/v1:ContainerStatus'}
       ephemeralContainerStatuses: {type: '[]core/v1:ContainerStatus'}
@@ -1239,7 +1239,7 @@ objects:
   ResourceFieldSelector:
     fields:
       containerName: {type: string}
-      divisor: {type: string}
+      divisor: {type: string, quantity: true}
       resource: {type: string, required: true}
   ResourceHealth:
     fields:
@@ -1265,18 +1265,18 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ResourceQuotaSpec:
     fields:
-      hard: {type: 'map[string]string'}
+      hard: {type: 'map[string]string', quantity: true}
       scopeSelector: {type: 'core/v1:ScopeSelector'}
       scopes: {type: '[]string', allowed: [BestEffort, CrossNamespacePodAffinity, NotBestEffort, NotTerminating, PriorityClass, Terminating, VolumeAttributesClass]}
   ResourceQuotaStatus:
     fields:
-      hard: {type: 'map[string]string'}
-      used: {type: 'map[string]string'}
+      hard: {type: 'map[string]string', quantity: true}
+      used: {type: 'map[string]string', quantity: true}
   ResourceRequirements:
     fields:
       claims: {type: '[]core/v1:ResourceClaim'}
-      limits: {type: 'map[string]string'}
-      requests: {type: 'map[string]string'}
+      limits: {type: 'map[string]string', quantity: true}
+      requests: {type: 'map[string]string', quantity: true}
   ResourceStatus:
     fields:
       name: {type: string, required: true}
@@ -1615,8 +1615,8 @@ objects:
       serviceAccountToken: {type: 'core/v1:ServiceAccountTokenProjection'}
   VolumeResourceRequirements:
     fields:
-      limits: {type: 'map[string]string'}
-      requests: {type: 'map[string]string'}
+      limits: {type: 'map[string]string', quantity: true}
+      requests: {type: 'map[string]string', quantity: true}
   VolumeStatus:
     fields:
       image: {type: 'core/v1:ImageVolumeStatus'}

@@ -4,7 +4,7 @@ dir: node/v1beta1
 objects:
   Overhead:
     fields:
-      podFixed: {type: 'map[string]string'}
+      podFixed: {type: 'map[string]string', quantity: true}
   RuntimeClass:
     kind:
       scope: Cluster

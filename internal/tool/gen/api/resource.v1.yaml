@@ -21,26 +21,26 @@ objects:
       expression: {type: string, required: true}
   CapacityRequestPolicy:
     fields:
-      default: {type: string}
+      default: {type: string, quantity: true}
       validRange: {type: 'resource.k8s.io/v1:CapacityRequestPolicyRange'}
-      validValues: {type: '[]string'}
+      validValues: {type: '[]string', quantity: true}
   CapacityRequestPolicyRange:
     fields:
-      max: {type: string}
-      min: {type: string, required: true}
-      step: {type: string}
+      max: {type: string, quantity: true}
+      min: {type: string, required: true, quantity: true}
+      step: {type: string, quantity: true}
   CapacityRequirements:
     fields:
-      requests: {type: 'map[string]string'}
+      requests: {type: 'map[string]string', quantity: true}
   Counter:
     fields:
       consumptionPolicy: {type: 'resource.k8s.io/v1:CapacityRequestPolicy', since: "1.38"}
-      value: {type: string, required: true}
+      value: {type: string, required: true, quantity: true}
       valueFrom: {type: 'resource.k8s.io/v1:CounterValueFrom', since: "1.38"}
   CounterRequirement:
     since: "1.38"
     fields:
-      value: {type: string}
+      value: {type: string, quantity: true}
       valueFrom: {type: 'resource.k8s.io/v1:CounterValueFrom'}
   CounterSet:
     fields:
@@ -50,7 +50,7 @@ objects:
     since: "1.38"
     fields:
       counterSet: {type: string, required: true}
-      counters: {type: 'map[string]string', required: true}
+      counters: {type: 'map[string]string', required: true, quantity: true}
   CounterValueFrom:
     since: "1.38"
     fields:
@@ -93,7 +93,7 @@ objects:
   DeviceCapacity:
     fields:
       requestPolicy: {type: 'resource.k8s.io/v1:CapacityRequestPolicy'}
-      value: {type: string, required: true}
+      value: {type: string, required: true, quantity: true}
   DeviceClaim:
     fields:
       config: {type: '[]resource.k8s.io/v1:DeviceClaimConfiguration'}
@@ -153,7 +153,7 @@ objects:
       adminAccess: {type: bool}
       bindingConditions: {type: '[]string'}
       bindingFailureConditions: {type: '[]string'}
-      consumedCapacity: {type: 'map[string]string'}
+      consumedCapacity: {type: 'map[string]string', quantity: true}
       consumedCounters: {type: '[]resource.k8s.io/v1:CounterSetConsumption', since: "1.38"}
       device: {type: string, required: true}
       driver: {type: string, required: true}
@@ -241,19 +241,19 @@ objects:
   NodeAllocatableMapping:
     fields:
       capacityKey: {type: string}
-      capacityMultiplier: {type: string}
-      deviceMultiplier: {type: string}
+      capacityMultiplier: {type: string, quantity: true}
+      deviceMultiplier: {type: string, quantity: true}
   NodeAllocatableOverhead:
     fields:
-      perContainer: {type: string}
-      perPod: {type: string}
+      perContainer: {type: string, quantity: true}
+      perPod: {type: string, quantity: true}
   NodeAllocatableResource:
     fields:
       mapping: {type: 'resource.k8s.io/v1:NodeAllocatableMapping'}
       overhead: {type: 'resource.k8s.io/v1:NodeAllocatableOverhead'}
   NodeAllocatableResourceMapping:
     fields:
-      allocationMultiplier: {type: string}
+      allocationMultiplier: {type: string, quantity: true}
       capacityKey: {type: string}
   OpaqueDeviceConfiguration:
     fields:

@@ -10,7 +10,7 @@ objects:
   BasicDevice:
     fields:
       attributes: {type: 'map[string]resource.k8s.io/v1alpha3:DeviceAttribute'}
-      capacity: {type: 'map[string]string'}
+      capacity: {type: 'map[string]string', quantity: true}
   CELDeviceSelector:
     fields:
       expression: {type: string, required: true}
@@ -299,10 +299,10 @@ objects:
       pool: {type: 'resource.k8s.io/v1alpha3:ResourcePool', required: true}
   ShareableCapacityStatus:
     fields:
-      available: {type: string, required: true}
-      consumed: {type: string, required: true}
+      available: {type: string, required: true, quantity: true}
+      consumed: {type: string, required: true, quantity: true}
       name: {type: string, required: true}
-      total: {type: string, required: true}
+      total: {type: string, required: true, quantity: true}
   ShareableSummaryStatus:
     fields:
       capacity: {type: '[]resource.k8s.io/v1alpha3:ShareableCapacityStatus'}

@@ -36,20 +36,20 @@ objects:
       expression: {type: string, required: true}
   CapacityRequestPolicy:
     fields:
-      default: {type: string}
+      default: {type: string, quantity: true}
       validRange: {type: 'resource.k8s.io/v1beta1:CapacityRequestPolicyRange'}
-      validValues: {type: '[]string'}
+      validValues: {type: '[]string', quantity: true}
   CapacityRequestPolicyRange:
     fields:
-      max: {type: string}
-      min: {type: string, required: true}
-      step: {type: string}
+      max: {type: string, quantity: true}
+      min: {type: string, required: true, quantity: true}
+      step: {type: string, quantity: true}
   CapacityRequirements:
     fields:
-      requests: {type: 'map[string]string'}
+      requests: {type: 'map[string]string', quantity: true}
   Counter:
     fields:
-      value: {type: string, required: true}
+      value: {type: string, required: true, quantity: true}
   CounterSet:
     fields:
       counters: {type: 'map[string]resource.k8s.io/v1beta1:Counter', required: true}
@@ -80,7 +80,7 @@ objects:
   DeviceCapacity:
     fields:
       requestPolicy: {type: 'resource.k8s.io/v1beta1:CapacityRequestPolicy'}
-      value: {type: string, required: true}
+      value: {type: string, required: true, quantity: true}
   DeviceClaim:
     fields:
       config: {type: '[]resource.k8s.io/v1beta1:DeviceClaimConfiguration'}
@@ -150,7 +150,7 @@ objects:
       adminAccess: {type: bool}
       bindingConditions: {type: '[]string'}
       bindingFailureConditions: {type: '[]string'}
-      consumedCapacity: {type: 'map[string]string'}
+      consumedCapacity: {type: 'map[string]string', quantity: true}
       device: {type: string, required: true}
       driver: {type: string, required: true}
       pool: {type: string, required: true}
@@ -192,19 +192,19 @@ objects:
   NodeAllocatableMapping:
     fields:
       capacityKey: {type: string}
-      capacityMultiplier: {type: string}
-      deviceMultiplier: {type: string}
+      capacityMultiplier: {type: string, quantity: true}
+      deviceMultiplier: {type: string, quantity: true}
   NodeAllocatableOverhead:
     fields:
-      perContainer: {type: string}
-      perPod: {type: string}
+      perContainer: {type: string, quantity: true}
+      perPod: {type: string, quantity: true}
   NodeAllocatableResource:
     fields:
       mapping: {type: 'resource.k8s.io/v1beta1:NodeAllocatableMapping'}
       overhead: {type: 'resource.k8s.io/v1beta1:NodeAllocatableOverhead'}
   NodeAllocatableResourceMapping:
     fields:
-      allocationMultiplier: {type: string}
+      allocationMultiplier: {type: string, quantity: true}
       capacityKey: {type: string}
   OpaqueDeviceConfiguration:
     fields:

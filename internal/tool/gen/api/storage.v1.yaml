@@ -74,9 +74,9 @@ objects:
       aliases: [storage.k8s.io/v1alpha1, storage.k8s.io/v1beta1]
     fields:
       apiVersion: {type: string}
-      capacity: {type: string}
+      capacity: {type: string, quantity: true}
       kind: {type: string}
-      maximumVolumeSize: {type: string}
+      maximumVolumeSize: {type: string, quantity: true}
       metadata: {type: 'meta/v1:ObjectMeta'}
       nodeTopology: {type: 'meta/v1:LabelSelector'}
       storageClassName: {type: string, required: true}

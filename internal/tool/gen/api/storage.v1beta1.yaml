@@ -75,9 +75,9 @@ objects:
       replacement: storage.k8s.io/v1 CSIStorageCapacity
     fields:
       apiVersion: {type: string}
-      capacity: {type: string}
+      capacity: {type: string, quantity: true}
       kind: {type: string}
-      maximumVolumeSize: {type: string}
+      maximumVolumeSize: {type: string, quantity: true}
       metadata: {type: 'meta/v1:ObjectMeta'}
       nodeTopology: {type: 'meta/v1:LabelSelector'}
       storageClassName: {type: string, required: true}

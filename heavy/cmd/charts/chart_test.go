@@ -102,7 +102,11 @@ func TestHooksTestsAndCRDs(t *testing.T) {
 		"app/templates/NOTES.txt": "Thank you.",
 	})
 	app := origin{Chart: "app"}
-	wantNames(t, expand(chartRequest{Origin: app}), "plain")
+	plain := expand(chartRequest{Origin: app})
+	wantNames(t, plain, "plain")
+	if got := strings.Join(plain.Warnings, "\n"); !strings.Contains(got, "never creates these: ConfigMap in app/templates/hook.yaml. ") {
+		t.Errorf("the warnings do not name the hook alone: %s", got)
+	}
 	wantNames(t, expand(chartRequest{Origin: app, Hooks: true}), "plain hook")
 	for _, component := range []component{chartV4, helmRelease} {
 		res := expand(chartRequest{Component: component, Origin: app, CRDs: true, Hooks: true, Tests: true})

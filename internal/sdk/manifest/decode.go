@@ -20,6 +20,7 @@ func Decode(source string, data []byte, o Options) ([]Object, error) {
 	d := decoder{
 		source:         source,
 		skipNonObjects: o.SkipNonObjects,
+		exactIntegers:  o.ExactIntegers,
 		repetitions:    map[*yaml.Node]repetition{},
 		warned:         map[*yaml.Node]bool{},
 	}
@@ -47,6 +48,7 @@ func Decode(source string, data []byte, o Options) ([]Object, error) {
 type decoder struct {
 	source         string
 	skipNonObjects bool
+	exactIntegers  bool
 	syntax         *syntaxKeeper // It is nil unless the syntax is kept.
 
 	objects     []Object
@@ -56,7 +58,7 @@ type decoder struct {
 
 	linesBefore int                       // Lines before the current document.
 	path        []step                    // From the document to the value being converted.
-	repetitions map[*yaml.Node]repetition // The first in each map of the document.
+	repetitions map[*yaml.Node]repetition // The first of an object's header, in each map of the document.
 }
 
 // at returns the position of a line of the current document.
@@ -139,8 +141,8 @@ func (d *decoder) collect(n *yaml.Node, value any) error {
 	return at.errorf("this document is not a Kubernetes object, because it has no apiVersion and kind; remove it, or in package yaml set SkipNonObjects")
 }
 
-// outline returns the lines of a list's items. It also refuses an object or item with a repeated
-// key, which usually means that two objects have run together and the first would be lost.
+// outline returns the lines of a list's items. It also refuses an object or item that repeats
+// apiVersion, kind or metadata, which usually means that two objects have run together and the first would be lost.
 func (d *decoder) outline(n *yaml.Node, fields map[string]any) ([]origin, error) {
 	if r, ok := d.repetitions[n]; ok {
 		at := d.at(r.second)

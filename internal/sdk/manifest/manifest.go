@@ -81,6 +81,8 @@ type Options struct {
 	SkipNonObjects bool
 	// Empty says what [Read] does about a pattern that matches nothing, and a file with no objects.
 	Empty EmptyRule
+	// ExactIntegers gives an integer of 2^53 or more as a json.Number, for objects that do not go through Pulumi.
+	ExactIntegers bool
 	// KeepSyntax fills in [Object.Syntax].
 	KeepSyntax bool
 	// Warn, if not nil, receives warnings in the order of the input, on the caller's goroutine.

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"math"
 	"strconv"
 	"strings"
@@ -104,6 +105,9 @@ func (d *decoder) scalarValue(n *yaml.Node) (any, error) {
 	value, err := d.scalar(n)
 	digits := n.Value
 	if i, ok := value.(integer); ok {
+		if d.exactIntegers && math.Abs(i.float()) >= 1<<53 {
+			return json.Number(i), err
+		}
 		value, digits = i.float(), string(i)
 	}
 	f, ok := value.(float64)

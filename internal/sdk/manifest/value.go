@@ -110,7 +110,7 @@ func (d *decoder) fill(fields map[string]any, n *yaml.Node, depth int) error {
 			return err
 		}
 		if first, repeated := lines[key]; repeated {
-			if _, known := d.repetitions[n]; !known {
+			if _, known := d.repetitions[n]; !known && (key == "apiVersion" || key == "kind" || key == "metadata") {
 				d.repetitions[n] = repetition{key, first, keyNode.Line}
 			}
 			d.warn(keyNode, fmt.Sprintf("repeats the key %q of line %d; the last value is used", key, d.at(first).Line))

@@ -53,7 +53,8 @@ type cluster struct {
 	anywhere, everywhere *namespace
 }
 
-func checkAcross(subjects []*subject) {
+// checkAcross takes the simulated provider of a program's run, and nil for manifests.
+func checkAcross(subjects []*subject, k *provider.Kubernetes) {
 	clusters := map[string]*cluster{}
 	members := make([]*member, len(subjects))
 	for i, s := range subjects {
@@ -71,12 +72,16 @@ func checkAcross(subjects []*subject) {
 			continue
 		}
 		if m.GroupKind() == serviceKind {
-			m.checkService()
+			m.checkService(k)
 		}
 		m.checkTargets()
 		m.checkKeys()
+		m.checkStatefulSetName()
 	}
 	checkOwners(subjects)
+	if k != nil {
+		checkDeletions(members, k)
+	}
 }
 
 func newNamespace(name string, c *cluster) *namespace {

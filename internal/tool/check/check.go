@@ -58,7 +58,8 @@ func New(ctx context.Context, opts Options) (*Checker, error) {
 
 // Input is what to check: a program's objects, or the result of [ReadManifests].
 type Input struct {
-	Objects []provider.Object
+	Objects    []provider.Object
+	Kubernetes *provider.Kubernetes
 
 	// unreadable holds the faults that reading found, and texts what cannot be read a second time.
 	unreadable []Finding
@@ -70,10 +71,15 @@ func (c *Checker) Check(ctx context.Context, input Input) (*Report, error) {
 	subjects := subjectsOf(input.Objects)
 	definitions := c.definitions(subjects)
 	for _, s := range subjects {
+		if isEncrypted(s.Object) {
+			s.unchecked = "it is encrypted with SOPS; pipe `sops decrypt` into `lazyk8s check -`"
+			continue
+		}
 		c.checkServed(s, definitions)
+		s.checkPlugin()
 	}
 	notePodSecurity(subjects)
-	if err := c.validate(ctx, subjects, func() { checkAcross(subjects) }); err != nil {
+	if err := c.validate(ctx, subjects, func() { checkAcross(subjects, input.Kubernetes) }); err != nil {
 		return nil, err
 	}
 	return c.report(input, subjects), nil

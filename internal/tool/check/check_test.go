@@ -163,7 +163,7 @@ func TestTargetRelease(t *testing.T) {
 		{fmt.Sprintf(pod, "", "lifecycle: {preStop: {sleep: {seconds: 1}}}"), Options{KubeVersion: "1.28"}, []string{"preStop.sleep: Kubernetes 1.28 does not have this field"}},
 		{fmt.Sprintf(pod, "resourceClaims: [{name: a, source: {resourceClaimName: a}}],", ""), Options{}, []string{"which was removed in 1.31"}},
 		{fmt.Sprintf(pod, "", "securityContext: {cgroupOptions: {}}"), Options{}, []string{"which was added in 1.38"}},
-		{fmt.Sprintf(pod, "", "securityContext: {cgroupOptions: {}}"), Options{KubeVersion: "1.38"}, nil},
+		{fmt.Sprintf(pod, "", "securityContext: {cgroupOptions: {}}"), Options{KubeVersion: "1.38"}, []string{"the provider plugin up to"}},
 		{fmt.Sprintf(pod, "hostnameOverride: a,", ""), Options{KubeVersion: "1.34"}, []string{"[warning: off-by-default]"}},
 		{fmt.Sprintf(pod, "hostnameOverride: a,", ""), Options{KubeVersion: "1.34", FeatureGates: "HostnameOverride=true"}, nil},
 	} {

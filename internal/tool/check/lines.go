@@ -43,12 +43,12 @@ func (l *lineFinder) find(object manifest.Position, at path) manifest.Position {
 }
 
 func yamlLines(text []byte) func(int, path) int {
-	index := manifest.NewIndex(text)
+	index, keys := manifest.NewIndex(text), yamlKeys{}
 	return func(line int, at path) int {
 		n, linesBefore := index.Object(line)
 		for _, s := range at {
 			var label *yaml.Node
-			if label, n = yamlChild(n, s); n == nil {
+			if label, n = keys.child(n, s); n == nil {
 				break
 			}
 			line = linesBefore + label.Line
@@ -57,8 +57,11 @@ func yamlLines(text []byte) func(int, path) int {
 	}
 }
 
-// yamlChild returns a field's key and value, or an item twice.
-func yamlChild(n *yaml.Node, s step) (label, child *yaml.Node) {
+// yamlKeys holds the place of each key, for the maps that have been looked into.
+type yamlKeys map[*yaml.Node]map[string]int
+
+// child returns a field's key and value, or an item twice.
+func (keys yamlKeys) child(n *yaml.Node, s step) (label, child *yaml.Node) {
 	if n != nil && n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
@@ -67,10 +70,14 @@ func yamlChild(n *yaml.Node, s step) (label, child *yaml.Node) {
 	case n.Kind == yaml.SequenceNode && 0 <= s.index && s.index < len(n.Content):
 		return n.Content[s.index], n.Content[s.index]
 	case n.Kind == yaml.MappingNode && s.index < 0:
-		for i := len(n.Content) - 2; i >= 0; i -= 2 { // the last of a repeated key wins
-			if n.Content[i].Value == s.key {
-				return n.Content[i], n.Content[i+1]
+		if keys[n] == nil {
+			keys[n] = make(map[string]int, len(n.Content)/2)
+			for i := 0; i+1 < len(n.Content); i += 2 { // the last of a repeated key wins
+				keys[n][n.Content[i].Value] = i
 			}
+		}
+		if i, ok := keys[n][s.key]; ok {
+			return n.Content[i], n.Content[i+1]
 		}
 	}
 	return nil, nil

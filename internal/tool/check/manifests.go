@@ -19,6 +19,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/internal/tool/folder"
@@ -82,16 +83,12 @@ func ReadManifests(ctx context.Context, args []string, stdin io.Reader) (Input, 
 	return input, nil
 }
 
-// namesOf leaves out what a URL may hold besides its host and path, which may be credentials.
 func namesOf(args []string) (names []string) {
 	for _, arg := range args {
-		switch {
-		case arg == Stdin:
+		if arg == Stdin {
 			arg = "standard input"
-		case strings.Contains(arg, "://"):
-			arg = "the URL"
 		}
-		names = append(names, arg)
+		names = append(names, redact.URL(arg))
 	}
 	return names
 }
@@ -134,7 +131,7 @@ func (s *source) read(ctx context.Context, stdin []byte) {
 		s.note(Manifest, s.name+`: the files were checked without the changes that this kustomization makes; pipe "kubectl kustomize" into "lazyk8s check -"`)
 		return
 	}
-	opts := manifest.Options{SkipNonObjects: s.listed, Warn: func(message string) { s.note(Manifest, message) }}
+	opts := manifest.Options{SkipNonObjects: s.listed, ExactIntegers: true, Warn: func(message string) { s.note(Manifest, message) }}
 	var documents []manifest.Object
 	var err error
 	if s.name == Stdin {
@@ -151,13 +148,28 @@ func (s *source) read(ctx context.Context, stdin []byte) {
 	}
 	for _, d := range documents {
 		o := provider.Object{Source: d.Position}.WithFields(d.Fields)
+		if isEncrypted(o) {
+			o = o.WithFields(value.Rewrite(o.Fields, hideCiphertext).(map[string]any))
+		}
 		for _, field := range object.SecretFields(o.GroupKind()) {
-			if d.Fields[field] != nil {
-				d.Fields[field] = value.Conceal(d.Fields[field])
+			if o.Fields[field] != nil {
+				o.Fields[field] = value.Conceal(o.Fields[field])
 			}
 		}
 		s.objects = append(s.objects, o)
 	}
+}
+
+// isEncrypted recognises a file that SOPS has encrypted. Tools such as Flux decrypt one before they apply it, and Pulumi does not.
+func isEncrypted(o provider.Object) bool {
+	return o.Resource == nil && object.At(o.Fields, "sops", "version") != nil
+}
+
+func hideCiphertext(v any) any {
+	if text, _ := v.(string); strings.HasPrefix(text, "ENC[") {
+		return value.Unknown{}
+	}
+	return v
 }
 
 var positioned = regexp.MustCompile(`(?s)^(.*?)(?::(\d+))?: (.*)$`)

@@ -74,7 +74,7 @@ func TestNoUnknownOrSecretValueCausesAWarningAcrossObjects(t *testing.T) {
 					subjects = append(subjects, newSubject(other))
 				}
 				subjects[i] = newSubject(o.WithFields(at.replace(o.Fields, mark).(map[string]any)))
-				checkAcross(subjects)
+				checkAcross(subjects, nil)
 				for _, s := range subjects {
 					if s.faults != nil {
 						t.Errorf("with %T at %s of %s, %s has %v", mark, at, o, s, s.faults)

@@ -161,3 +161,30 @@ func (n node) text() string {
 }
 
 func (n node) unknown() bool { return value.IsUnknown(n.value) }
+
+// find returns the path of the first value below n that holds a name, or else n's own.
+func (n node) find(name string) path {
+	var search func(node) path
+	search = func(n node) path {
+		if n.text() == name {
+			return n.at
+		}
+		inner := n.items()
+		for _, key := range n.keys() {
+			// Labels often repeat an object's name, and refer to nothing.
+			if key != "labels" && key != "selector" {
+				inner = append(inner, n.get(key))
+			}
+		}
+		for _, n := range inner {
+			if at := search(n); at != nil {
+				return at
+			}
+		}
+		return nil
+	}
+	if at := search(n); at != nil && name != "" {
+		return at
+	}
+	return n.at
+}

@@ -179,6 +179,19 @@ func (m *member) checkKey(kind object.GroupKind, ref node, nameField string, sel
 	}
 }
 
+// checkStatefulSetName is a warning, since the server accepts the object and the length of the hash varies.
+func (m *member) checkStatefulSetName() {
+	const longestLabel, dashAndHash = 63, 11
+	name, longest := m.root.get("metadata", "name"), longestLabel-dashAndHash
+	if m.Autonamed {
+		longest -= len(autonameSuffix)
+	}
+	if m.GroupKind() == (object.GroupKind{Group: "apps", Kind: "StatefulSet"}) && len(name.text()) > longest {
+		m.flag(LongName, name.at, "its pods cannot be created if their label controller-revision-hash, which holds the name and a hash, "+
+			"passes %d characters; shorten the name from %d characters to %d", longestLabel, len(name.text()), longest)
+	}
+}
+
 var (
 	sizeField = regexp.MustCompile(`^((requests|limits)\.)?(memory|storage|ephemeral-storage)$|^sizeLimit$`)
 	milliSize = regexp.MustCompile(`^[\d.]+m$`)

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/tool/check/releases"
 	"github.com/lazyk8s/lazyk8s/internal/tool/spelling"
 )
@@ -49,11 +51,11 @@ func replacement(kind *releases.Kind, target releases.Release) string {
 	return ""
 }
 
-// checkUnlistedKind reports a kind that no CRD can define, because its group is built in or has no dot.
+// checkUnlistedKind reports a kind that no CRD can define, because its group is built in, has no dot or is a typo.
 func (s *subject) checkUnlistedKind(target releases.Release) {
 	group := s.Group()
 	names := releases.Names(group)
-	if names == nil && strings.Contains(group, ".") {
+	if names == nil && strings.Contains(group, ".") && !s.hasMistypedGroup(target) {
 		return
 	}
 	advice := ""
@@ -64,6 +66,41 @@ func (s *subject) checkUnlistedKind(target releases.Release) {
 	}
 	s.unserved = true
 	s.flag(NotServed, apiVersionPath, "Kubernetes %s does not serve %s %s%s", target, s.APIVersion, s.Kind, advice)
+}
+
+// hasMistypedGroup reports whether the object has a built-in kind and its stable version, in a group that looks like Kubernetes' own.
+func (s *subject) hasMistypedGroup(target releases.Release) bool {
+	best := releases.Best(s.Group(), s.Kind, target)
+	if best == nil || !best.IsStable() || !strings.HasSuffix("/"+best.APIVersion, strings.TrimPrefix(s.APIVersion, s.Group())) {
+		return false
+	}
+	return strings.HasSuffix(s.Group(), ".k8s.io") || spelling.Nearest(s.APIVersion, []string{best.APIVersion}) != ""
+}
+
+// checkPlugin reports the fields that the provider plugin would drop. Helm sends a Release's objects by itself.
+func (s *subject) checkPlugin() {
+	if s.InRelease() || !kinds.PluginDrops(pluginVersion(s.Resource)) {
+		return
+	}
+	for _, field := range kinds.NewerFields(s.APIVersion, s.Kind, s.Fields, func(v any) any { return object.At(v) }) {
+		at, _, _ := resolve(s.known, field.Path)
+		if !slices.ContainsFunc(s.faults, func(f fault) bool { return slices.Equal(f.at, at) }) {
+			s.flag(NewerThanPlugin, at, "it%s", strings.TrimPrefix(field.Error(), field.Path))
+		}
+	}
+}
+
+// pluginVersion returns the version of the plugin that gets a resource, which may be nil, or "" for the default.
+func pluginVersion(r *engine.Resource) string {
+	switch {
+	case r == nil:
+		return ""
+	case r.Provider != nil:
+		return r.Provider.Options.Version
+	case r.Constructed():
+		return pluginVersion(r.Parent)
+	}
+	return r.Options.Version
 }
 
 // checkFields also hides from the validator the fields that its own release lacks, whether or not the target has them.

@@ -20,6 +20,8 @@ const (
 	DuplicateObject Rule = "duplicate-object"
 	RepeatedKey     Rule = "repeated-key"
 	PodSecurity     Rule = "pod-security"
+	NewerThanPlugin Rule = "newer-than-plugin"
+	ProviderRefuses Rule = "provider-refuses"
 
 	Deprecated      Rule = "deprecated"
 	OffByDefault    Rule = "off-by-default"
@@ -31,6 +33,11 @@ const (
 	MissingKey      Rule = "missing-key"
 	MemoryUnit      Rule = "memory-unit"
 	Manifest        Rule = "manifest"
+	DeletedTogether Rule = "deleted-together"
+	ServiceWait     Rule = "service-wait"
+	LongName        Rule = "long-name"
+	ChartHooks      Rule = "chart-hooks"
+	Program         Rule = "program"
 )
 
 // Severity says whether a finding stops a deployment.
@@ -53,6 +60,8 @@ var rules = map[Rule]struct {
 	DuplicateObject: {Error, "Two resources or documents own the same object."},
 	RepeatedKey:     {Error, "Two items of a list have the same key, which server-side apply refuses."},
 	PodSecurity:     {Error, "The namespace's Pod Security level forbids the pod."},
+	NewerThanPlugin: {Error, "The provider plugin is older than the field, and would drop it."},
+	ProviderRefuses: {Error, "Pulumi or its Kubernetes provider refuses the resource."},
 	Deprecated:      {Warning, "The target release or the CRD deprecates the API version."},
 	OffByDefault:    {Warning, "The API version or field works only if the cluster turns it on."},
 	ServerWarning:   {Warning, "The API server accepts the object, but warns."},
@@ -63,6 +72,11 @@ var rules = map[Rule]struct {
 	MissingKey:      {Warning, "A pod needs a key that its ConfigMap or Secret does not have."},
 	MemoryUnit:      {Warning, "A size ends in m, which means thousandths of a byte."},
 	Manifest:        {Warning, "A manifest can be read, but may not mean what it seems to."},
+	DeletedTogether: {Warning, "An edit to one object would delete another that uses its output."},
+	ServiceWait:     {Warning, "A Service waits for pods that wait for the Service."},
+	LongName:        {Warning, "A StatefulSet's name is too long for the labels of its pods."},
+	ChartHooks:      {Warning, "A helm/v4 Chart leaves out the chart's hooks."},
+	Program:         {Warning, "Running the program gave a warning."},
 }
 
 // IgnoreAnnotation lists the warnings to silence for its object, by rule, with commas between them.

@@ -133,11 +133,13 @@ func (s *subject) request(definition int, fieldsOf func(*subject) map[string]any
 	return o
 }
 
+// The provider adds a dash and eight characters to an automatic name, which count toward the limits on length.
+const autonameSuffix = "-xxxxxxxx"
+
 // body returns fields as the provider would send them, but without the unknown values.
 func (s *subject) body(fields map[string]any) any {
 	if s.Autonamed && s.Name != "" {
-		// The provider adds a dash and eight characters, which count toward the limits on length.
-		fields = value.MergeFields(fields, value.Nest(value.Text(fields, "metadata", "name")+"-xxxxxxxx", "metadata", "name"))
+		fields = value.MergeFields(fields, value.Nest(value.Text(fields, "metadata", "name")+autonameSuffix, "metadata", "name"))
 	}
 	if len(s.unknowns)+len(s.refused) == 0 {
 		return fields
@@ -158,9 +160,13 @@ const numberFormatsSince releases.Release = 36
 
 var numberFormat = regexp.MustCompile(`Checked value must be of type \w+ with format \w+ in (.+)$`)
 
+// maxCauses is how many refused values each problem is compared with. Past that, an object may get errors that follow from others.
+const maxCauses = 100
+
 // accept turns the validator's problems into findings, unless they may come from what it was not told.
 func (s *subject) accept(verdict result, release releases.Release) {
 	s.unchecked = verdict.Unchecked
+	repeated := map[string]bool{}
 	for _, p := range verdict.Problems {
 		p.byRule = s.isByRule(p)
 		if match := numberFormat.FindStringSubmatch(p.Detail); match != nil && p.Path == "" {
@@ -193,13 +199,14 @@ func (s *subject) accept(verdict result, release releases.Release) {
 			if s.mayLackKey(at, p) {
 				continue
 			}
+			repeated[p.Path] = true
 			f.rule, f.message = RepeatedKey, f.message+"; server-side apply refuses that, so remove one"
 		case p.Type == podForbidden || p.Type == podWarning:
 			s.flagPods(p)
 			continue
 		case isConsequence(p) && len(verdict.Problems) > 1:
 			continue
-		case slices.ContainsFunc(s.refused, func(r path) bool { return follows(r, p, field) }):
+		case slices.ContainsFunc(s.refused[:min(len(s.refused), maxCauses)], func(r path) bool { return follows(r, p, field) }):
 			continue
 		case s.Patch && (rest != "" || !isSelfContained(p) && p.Type != warning):
 			continue
@@ -210,8 +217,8 @@ func (s *subject) accept(verdict result, release releases.Release) {
 		case slices.ContainsFunc(s.unknowns, func(u path) bool { return s.mayCause(u, p, field) }):
 			continue
 		case p.Type == warning:
-			if strings.Contains(p.Detail, "fractional byte value") {
-				continue // the rule MemoryUnit says it better
+			if strings.Contains(p.Detail, "fractional byte value") || repeated[p.Path] {
+				continue // the rules MemoryUnit and RepeatedKey say it better
 			}
 			f.rule = ServerWarning
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
@@ -72,7 +73,7 @@ func (x *podIndex) matching(selector []label) (pods []*member, more bool) {
 // controllerLabel matches the labels that controllers add to pods, and that so are in no template.
 var controllerLabel = regexp.MustCompile(`^(statefulset|apps|batch)\.kubernetes\.io/|pod-template-(hash|generation)$|^(job-name|controller-uid|controller-revision-hash)$`)
 
-func (m *member) checkService() {
+func (m *member) checkService(k *provider.Kubernetes) {
 	spec := m.root.get("spec")
 	given := spec.get("selector")
 	if spec.get("type").text() == "ExternalName" || value.Contains[value.Unknown](given.value) {
@@ -96,6 +97,7 @@ func (m *member) checkService() {
 	}
 	if pods != nil {
 		m.checkTargetPorts(pods)
+		m.checkWait(pods, k)
 		return
 	}
 	// An operator's pods have labels of their own, so beside custom resources only a near miss counts.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -51,7 +52,7 @@ func newSubject(o provider.Object) *subject {
 			switch v := v.(type) {
 			case value.Secret:
 				return v.Value
-			case nil, bool, float64, string, []any, map[string]any:
+			case nil, bool, float64, json.Number, string, []any, map[string]any:
 				return v
 			}
 			return value.Unknown{}
@@ -64,7 +65,7 @@ func newSubject(o provider.Object) *subject {
 // A reference or an asset counts as unknown, since only the provider could say what it becomes.
 func (s *subject) scan(at path, v any) (marked bool) {
 	switch v := v.(type) {
-	case nil, bool, float64, string:
+	case nil, bool, float64, json.Number, string:
 	case map[string]any:
 		for key, field := range v {
 			marked = s.scan(append(at, keyStep(key)), field) || marked

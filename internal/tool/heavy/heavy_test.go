@@ -14,11 +14,12 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 const (
-	goMod = "module " + rootModule + "/heavy\n\ngo 1.25\n"
+	goMod = "module " + self.Module + "/heavy\n\ngo 1.25\n"
 	// echo imports as little as it can, since it is compiled with flags of its own.
 	echo = `package main
 
@@ -46,7 +47,7 @@ func write(t *testing.T, path, content string) {
 // fakeCheckout makes a checkout whose one program is echo, and an empty cache.
 func fakeCheckout(t *testing.T) string {
 	root := t.TempDir()
-	write(t, filepath.Join(root, "go.mod"), "module "+rootModule+"\n\ngo 1.25\n")
+	write(t, filepath.Join(root, "go.mod"), "module "+self.Module+"\n\ngo 1.25\n")
 	write(t, filepath.Join(root, "heavy/go.mod"), goMod)
 	write(t, filepath.Join(root, "heavy/cmd/echo/main.go"), echo)
 	t.Setenv(SourceVariable, root)
@@ -123,7 +124,7 @@ func TestSourceOfThisTestIsTheCheckout(t *testing.T) {
 func TestSourceFollowsAUsersReplace(t *testing.T) {
 	root, project := fakeCheckout(t), t.TempDir()
 	relative, _ := filepath.Rel(project, root)
-	write(t, filepath.Join(project, "go.mod"), "module shop\n\ngo 1.25\n\nrequire "+rootModule+" v0.0.0\n\nreplace "+rootModule+" => "+relative+"\n")
+	write(t, filepath.Join(project, "go.mod"), "module shop\n\ngo 1.25\n\nrequire "+self.Module+" v0.0.0\n\nreplace "+self.Module+" => "+relative+"\n")
 	if got, ok := requiredIn(t.Context(), project); !ok || got.dir != filepath.Join(root, "heavy") {
 		t.Errorf("got %+v, %t", got, ok)
 	}
@@ -145,8 +146,8 @@ func TestPublishedSourceIsDownloadedAtItsCommit(t *testing.T) {
 			write(t, filepath.Join(dir, name), content)
 		}
 	}
-	publish(rootModule, "v1.2.3", "v1.2.3", `{"Version":"v1.2.3","Origin":{"VCS":"git","Hash":"`+commit+`"}}`)
-	publish(rootModule+"/heavy", version, commit, `{"Version":"`+version+`"}`)
+	publish(self.Module, "v1.2.3", "v1.2.3", `{"Version":"v1.2.3","Origin":{"VCS":"git","Hash":"`+commit+`"}}`)
+	publish(self.Module+"/heavy", version, commit, `{"Version":"`+version+`"}`)
 	if runtime.GOOS == "windows" {
 		proxy = "/" + filepath.ToSlash(proxy)
 	}
@@ -160,11 +161,11 @@ func TestPublishedSourceIsDownloadedAtItsCommit(t *testing.T) {
 		}
 	})
 	for _, rootVersion := range []string{version, "v1.2.3"} {
-		dir, err := source{root: module.Version{Path: rootModule, Version: rootVersion}}.fetch(t.Context(), t.TempDir())
+		dir, err := source{root: module.Version{Path: self.Module, Version: rootVersion}}.fetch(t.Context(), t.TempDir())
 		if _, statErr := os.Stat(filepath.Join(dir, "marker")); err != nil || statErr != nil {
 			t.Errorf("%s: %v, %v", rootVersion, err, statErr)
 		}
 	}
-	_, err := source{root: module.Version{Path: rootModule, Version: "v1.9.9"}}.fetch(t.Context(), t.TempDir())
+	_, err := source{root: module.Version{Path: self.Module, Version: "v1.9.9"}}.fetch(t.Context(), t.TempDir())
 	wantError(t, err, SourceVariable)
 }

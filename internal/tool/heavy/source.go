@@ -16,15 +16,13 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
-const (
-	rootModule = "github.com/lazyk8s/lazyk8s"
-	// SourceVariable names the environment variable that points at a checkout of lazyk8s.
-	SourceVariable = "LAZYK8S_SOURCE"
-)
+// SourceVariable names the environment variable that points at a checkout of lazyk8s.
+const SourceVariable = "LAZYK8S_SOURCE"
 
 // A source is where the heavy module comes from: its folder in a checkout, or else the
 // commit of a published version of the root module.
@@ -83,7 +81,7 @@ func linkedModule() debug.Module {
 		return debug.Module{}
 	}
 	for _, m := range append([]*debug.Module{&info.Main}, info.Deps...) {
-		if m.Path != rootModule {
+		if m.Path != self.Module {
 			continue
 		}
 		if m.Replace != nil {
@@ -105,7 +103,7 @@ func requiredIn(ctx context.Context, dir string) (source, bool) {
 		listed
 		Replace *listed
 	}
-	output, err := gocmd.Go{Dir: dir}.Output(ctx, "list", "-m", "-json", rootModule)
+	output, err := gocmd.Go{Dir: dir}.Output(ctx, "list", "-m", "-json", self.Module)
 	if err != nil || json.Unmarshal(output, &m) != nil {
 		return source{}, false
 	}

@@ -119,6 +119,9 @@ func (k *Kind) stability() int {
 	return stable
 }
 
+// IsStable reports whether the version is neither alpha nor beta.
+func (k *Kind) IsStable() bool { return k.stability() == stable }
+
 // OffByDefault reports whether a cluster serves the kind only on request. That holds for alpha
 // versions, and for beta versions since 1.24, with the exception of one that was under way by then.
 func (k *Kind) OffByDefault() bool {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 )
 
@@ -26,31 +24,12 @@ Only diff differs: it exits with 1 if it finds a change, and with 2 on failure.`
 		newDiffCommand(),
 		newExplainCommand(),
 		newGenCommand(),
+		newInitCommand(),
 		newMigrateCommand(),
 		newRenderCommand(),
 		newVersionCommand(),
 	)
 	return root
-}
-
-func newVersionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:               "version",
-		Short:             "Print the version of lazyk8s",
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		Run: func(cmd *cobra.Command, _ []string) {
-			cmd.Println(cmd.Root().Name(), "version", cmd.Root().Version)
-		},
-	}
-}
-
-// version returns the module version that the Go tool recorded in the binary.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // A runError is the failure of a command that was called correctly.
@@ -72,11 +51,4 @@ func markRunErrors(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		markRunErrors(sub)
 	}
-}
-
-func completeOneFolder(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) > 0 {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	return nil, cobra.ShellCompDirectiveFilterDirs
 }

@@ -1,34 +1,82 @@
 package main
 
-// A budget limits the ratio of one of our figures to the same figure of another side.
+import "fmt"
+
+// A budget limits a figure, or its ratio to another.
 type budget struct {
-	program  string
-	metric   metric
-	ours, of side
-	// limit fails the run when it is passed. goal is zero where there is none.
+	figure
+	// of is zero if the limit is on the figure itself.
+	of figure
+	// limit fails the run when it is passed. Either may be zero, for none.
 	limit, goal float64
 }
 
-var budgets = []budget{
-	{"web", coldCPU, slim, official, 0.15, 0.07},
-	{"platform", coldCPU, slim, official, 0.05, 0.02},
-	{"web", binaryShare, slim, official, 0.05, 0.01},
-	{"web", coldMemory, slim, floor, 1.15, 1.0},
-	{"web", editCPU, slim, floor, 1.3, 1.0},
-	{"web", unchangedCPU, slim, floor, 0.5, 0.1},
-	{"web", emptyCPU, slim, floor, 1.0, 0.6},
+var budgets = func() (all []budget) {
+	add := func(f, of figure, limit, goal float64) { all = append(all, budget{f, of, limit, goal}) }
+	// ofFloor and ofPlain limit a slim figure by Pulumi alone and by the same program, each as Pulumi builds it.
+	ofFloor := func(program string, m metric, limit, goal float64) {
+		add(figure{program, slim, m}, figure{floor.name, plain, m}, limit, goal)
+	}
+	ofPlain := func(program string, m, of metric, limit, goal float64) {
+		add(figure{program, slim, m}, figure{program, plain, of}, limit, goal)
+	}
 
-	// These guard the plain build against regressions. All but the first are a fifth above what was measured when they were set.
-	{"web", coldCPU, plain, official, 0.38, 0},
-	{"web", coldMemory, plain, official, 0.46, 0},
-	{"web", editCPU, plain, official, 0.44, 0},
-	{"web", binaryShare, plain, official, 0.46, 0},
-	{"web", initShare, plain, official, 0.54, 0},
-	{"manifest", coldCPU, plain, official, 0.022, 0},
-	{"manifest", coldMemory, plain, official, 0.2, 0},
-	{"manifest", editCPU, plain, official, 0.22, 0},
-	{"manifest", binaryShare, plain, official, 0.015, 0},
-	{"manifest", initShare, plain, official, 0.008, 0},
-	{"platform", coldCPU, plain, official, 0.18, 0},
-	{"platform", editCPU, plain, official, 0.29, 0},
+	ofFloor("web", freshCPU, 0.65, 0.35)
+	ofFloor("aws", freshCPU, 0.75, 0.40)
+	for _, program := range []string{"web", "aws"} {
+		ofFloor(program, editCPU, 0.75, 0.40)
+		ofFloor(program, unchangedCPU, 0.30, 0.05)
+	}
+	ofPlain("aws", testCPU, testCPU, 0.15, 0.05)
+
+	for _, program := range []string{"aws", "google", "eks", "azure", "tenants", "shop"} {
+		// The last two show how a program fares that the build was not tuned to, so they have only goals.
+		binding := 1.0
+		if program == "tenants" || program == "shop" {
+			binding = 0
+		}
+		ofPlain(program, coldCPU, coldCPU, binding*0.08, 0.03)
+		add(figure{program, slim, coldMemory}, figure{}, binding*0.9, 0.5)
+		ofPlain(program, newTypeCPU, newTypeCPU, binding*1.0, 0.4)
+		ofPlain(program, typoCPU, coldCPU, binding*0.05, 0.02)
+		if program != "aws" {
+			ofFloor(program, editCPU, binding*1.3, 1.0)
+		}
+	}
+
+	ofOfficial := func(s side, m metric, limit, goal float64) {
+		add(figure{"web", s, m}, figure{"web-official", plain, m}, limit, goal)
+	}
+	ofOfficial(slim, coldCPU, 0.15, 0.07)
+	ofOfficial(slim, sizeAbove, 0.05, 0.01)
+	// These guard our SDK's plain build against regressions. All but the first are a fifth above what was measured when they were set.
+	ofOfficial(plain, coldCPU, 0.38, 0)
+	ofOfficial(plain, coldMemory, 0.46, 0)
+	ofOfficial(plain, editCPU, 0.44, 0)
+	ofOfficial(plain, sizeAbove, 0.46, 0)
+	ofOfficial(plain, sdkInit, 0.54, 0)
+	return all
+}()
+
+// judge returns a line that compares the figure with its limit and its goal.
+func (b budget) judge(r *results) (verdict string, isMissed, isKnown bool) {
+	value, isKnown := r.get(b.figure)
+	verdict = fmt.Sprintf("%s = %s", b.figure, b.metric.format(value))
+	if b.of != (figure{}) {
+		of, ofIsKnown := r.get(b.of)
+		value, isKnown = value/of, isKnown && ofIsKnown
+		verdict += fmt.Sprintf(" ÷ %s (%s) = %.3f", b.of.metric.format(of), b.of, value)
+	}
+	for _, bound := range []struct {
+		name, over string
+		value      float64
+	}{{"budget", "MISSED", b.limit}, {"goal", "not reached", b.goal}} {
+		if outcome := "met"; bound.value > 0 {
+			if value > bound.value {
+				outcome = bound.over
+			}
+			verdict += fmt.Sprintf("; %s %g %s", bound.name, bound.value, outcome)
+		}
+	}
+	return verdict, b.limit > 0 && value > b.limit, isKnown
 }

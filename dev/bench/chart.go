@@ -2,14 +2,19 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
-// chart draws a panel for each headline metric, with a bar for each program and side.
-func (r results) chart() string {
-	const labelWidth, panelWidth, barWidth, barHeight, rowHeight, top = 70, 270, 190, 16, 63, 56
-	panels := []row{{coldCPU, "%.1f s"}, {editCPU, "%.1f s"}, {binarySize, "%.0f MB"}}
-	colours := []string{"#9aa4b2", "#8fb7f5", "#1f6feb"}
+// chart draws a panel for each headline metric, with a bar for each cloud program and side.
+func (r *results) chart() string {
+	const labelWidth, panelWidth, barWidth, barHeight, rowHeight, top = 200, 240, 170, 16, 46, 56
+	panels := []metric{coldCPU, coldMemory, editCPU}
+	colours, legend := []string{"#9aa4b2", "#1f6feb"}, []string{"Pulumi's build", "lazyk8s build"}
+	rows := slices.DeleteFunc(slices.Clone(programs), func(p program) bool {
+		_, known := r.get(figure{p.name, plain, done})
+		return !known || p.comparesSDKs() || r.cell(p, editCPU) == ""
+	})
 
 	var b strings.Builder
 	printf := func(format string, args ...any) { fmt.Fprintf(&b, format+"\n", args...) }
@@ -18,30 +23,32 @@ func (r results) chart() string {
 		printf(`<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, x, y, width, barHeight, colours[side])
 	}
 	printf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="12" role="img">`,
-		labelWidth+len(panels)*panelWidth, top+len(r.Programs)*rowHeight)
-	printf(`<title>Build cost of the official SDK and of lazyk8s; shorter is better</title>`)
+		labelWidth+len(panels)*panelWidth, top+len(rows)*rowHeight)
+	printf(`<title>CPU time and memory of Pulumi's build and of lazyk8s's; shorter is better</title>`)
 	printf(`<rect width="100%%" height="100%%" fill="white"/>`)
-	for side, name := range sides {
+	for side, name := range legend {
 		bar(labelWidth+side*120, 6, barHeight, side)
-		text(labelWidth+side*120+22, 18, "", string(name))
+		text(labelWidth+side*120+22, 18, "", name)
 	}
 	for column, panel := range panels {
 		x, longest := labelWidth+column*panelWidth, 0.0
-		text(x, top-10, ` font-weight="bold"`, string(panel.metric))
-		for _, program := range r.Programs {
-			value, _ := r.get(program, official, panel.metric)
-			longest = max(longest, value)
+		text(x, top-10, ` font-weight="bold"`, heading(panel))
+		for _, p := range rows {
+			for _, s := range sides {
+				value, _ := r.get(figure{p.name, s, panel})
+				longest = max(longest, value)
+			}
 		}
-		for line, program := range r.Programs {
+		for line, p := range rows {
 			y := top + line*rowHeight
 			if column == 0 {
-				text(6, y+barHeight+12, "", program)
+				text(6, y+barHeight+4, "", p.title)
 			}
 			for i, s := range sides {
-				value, _ := r.get(program, s, panel.metric)
+				value, _ := r.get(figure{p.name, s, panel})
 				width := max(1, int(value/longest*barWidth))
 				bar(x, y+i*(barHeight+1), width, i)
-				text(x+width+4, y+i*(barHeight+1)+12, "", fmt.Sprintf(panel.format, value))
+				text(x+width+4, y+i*(barHeight+1)+12, "", panel.format(value))
 			}
 		}
 	}

@@ -1,28 +1,46 @@
-// Command bench measures the official SDK, lazyk8s under "go build", and "lazyk8s build", beside Pulumi alone.
-// Run it with "make bench", on an otherwise idle machine.
+// Command bench measures Pulumi's own build and lazyk8s's, for programs on the clouds' SDKs and on both Kubernetes SDKs.
+// Run it with "make bench", on an otherwise idle machine. It fails if a budget in budgets.go is missed.
 //
-// It builds in caches of its own, so yours is neither used nor cleared. A full run
-// rewrites the tables and the chart of docs/performance.md; a quick one only prints.
+// It builds in caches of its own, so yours is neither used nor cleared. It prints each figure as soon as it is known,
+// and keeps it: after an interrupt, or to measure only the slim side again, run it with -reuse.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 )
 
+type options struct {
+	programs, sections   string
+	reuse, report, write bool
+}
+
 func main() {
-	quick := flag.Bool("quick", false, "measure the web program's builds only, and write no file")
-	again := flag.Bool("report", false, "measure nothing, and report the last full run again")
+	var o options
+	var programNames []string
+	for _, p := range programs {
+		programNames = append(programNames, p.name)
+	}
+	sectionHelp := "measure these `sections`:"
+	for _, s := range sections {
+		sectionHelp += fmt.Sprintf("\n  %s: %s", s.name, s.purpose)
+	}
+	flag.StringVar(&o.programs, "programs", strings.Join(programNames, ","), "measure these `programs`, in this order")
+	flag.StringVar(&o.sections, "sections", "fresh,slim,test,plain", sectionHelp+"\n")
+	flag.BoolVar(&o.reuse, "reuse", false, "keep the earlier runs' figures and compiled Pulumi, and repeat no plain build")
+	flag.BoolVar(&o.report, "report", false, "measure nothing, and report the earlier runs' figures")
+	flag.BoolVar(&o.write, "write", false, "rewrite the tables and the chart of docs/performance.md")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *quick, *again)
+	err := run(ctx, o)
 	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
@@ -35,38 +53,51 @@ func progress(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, "[%6s] %s\n", time.Since(started).Round(time.Second), fmt.Sprintf(format, args...))
 }
 
-func run(ctx context.Context, quick, again bool) error {
-	checkout, err := filepath.Abs("..")
-	if err != nil {
-		return err
+func (o options) choice() (chosen []program, sectionNames []string, _ error) {
+	for name := range strings.SplitSeq(o.programs, ",") {
+		i := slices.IndexFunc(programs, func(p program) bool { return p.name == name })
+		if i < 0 {
+			return nil, nil, fmt.Errorf("there is no program %q; -help lists them", name)
+		}
+		chosen = append(chosen, programs[i])
 	}
-	userCache, err := os.UserCacheDir()
-	if err != nil {
-		return err
+	for name := range strings.SplitSeq(o.sections, ",") {
+		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
+			return nil, nil, fmt.Errorf("there is no section %q; -help lists them", name)
+		}
+		sectionNames = append(sectionNames, name)
 	}
-	home := filepath.Join(userCache, "lazyk8s", "bench")
-	lastRun := filepath.Join(home, "last-run.json")
+	return chosen, sectionNames, nil
+}
 
-	var r results
-	if again {
-		text, err := os.ReadFile(lastRun)
-		if err := errors.Join(err, json.Unmarshal(text, &r)); err != nil {
+func run(ctx context.Context, o options) error {
+	chosen, sectionNames, choiceErr := o.choice()
+	checkout, checkoutErr := filepath.Abs("..")
+	userCache, cacheErr := os.UserCacheDir()
+	if err := errors.Join(choiceErr, checkoutErr, cacheErr); err != nil {
+		return err
+	}
+	w := &workspace{ctx: ctx, checkout: checkout, dir: filepath.Join(userCache, "lazyk8s", "bench")}
+	if !o.reuse && !o.report {
+		if err := os.RemoveAll(w.dir); err != nil {
 			return err
 		}
-	} else if r, err = measure(ctx, checkout, home, quick); err != nil {
+	}
+	var err error
+	if w.results, err = loadResults(w.path("results.json")); err != nil {
 		return err
 	}
+	if !o.report {
+		err = errors.Join(w.measure(chosen, sectionNames), os.RemoveAll(w.path("caches")))
+	}
 
-	text, missed := r.report()
-	fmt.Print(text)
-	if !quick {
-		figures, err := json.Marshal(r)
-		if err := errors.Join(err, os.WriteFile(lastRun, figures, 0o644), writeDocs(filepath.Join(checkout, "docs"), text, r.chart())); err != nil {
-			return err
-		}
+	verdicts, missed, unknown := w.verdicts()
+	fmt.Printf("%s\n%s%d budgets and goals are not measured.\n", w.tables(), verdicts, unknown)
+	if err == nil && o.write {
+		err = writeDocs(filepath.Join(checkout, "docs"), w.tables(), w.chart())
 	}
-	if len(missed) > 0 {
-		return fmt.Errorf("over budget: %q", missed)
+	if missed > 0 {
+		err = errors.Join(err, fmt.Errorf("%d budgets are missed", missed))
 	}
-	return nil
+	return err
 }

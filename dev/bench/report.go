@@ -5,73 +5,73 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-type row struct {
-	metric metric
-	format string
+// tables returns the figures for users, as Markdown: one table for any program, and one that compares the two Kubernetes SDKs.
+func (r *results) tables() string {
+	others := slices.DeleteFunc(slices.Clone(programs), program.comparesSDKs)
+	pairs := slices.DeleteFunc(slices.Clone(programs), func(p program) bool { return !p.comparesSDKs() })
+	return "Measured with " + r.Machine + ". Each cell is Pulumi's own build → **lazyk8s's**, and times are CPU unless they say wall.\n" +
+		r.table(append(others, floor), freshCPU, coldCPU, coldMemory, editCPU, newTypeCPU, unchangedCPU, testCPU) +
+		r.table(pairs, freshCPU, coldCPU, coldMemory, editCPU, unchangedCPU, size, sdkInit, previewFirst, previewEdit, previewUnchanged)
 }
 
-var (
-	previewRows = []row{{previewFirst, "%.1f s"}, {previewEdit, "%.1f s"}, {previewUnchanged, "%.1f s"}}
-	buildRows   = []row{
-		{emptyCPU, "%.0f s"}, {emptyWall, "%.0f s"},
-		{coldCPU, "%.1f s"}, {coldWall, "%.1f s"}, {coldMemory, "%.2f GB"},
-		{editCPU, "%.1f s"}, {editWall, "%.1f s"}, {unchangedCPU, "%.1f s"},
-		{binarySize, "%.1f MB"}, {binaryShare, "%.1f MB"}, {initShare, "%.2f ms"}, {firstRequest, "%.0f ms"},
-	}
-)
-
-// report returns the figures as Markdown, and the budgets that they miss.
-func (r results) report() (markdown string, missed []string) {
-	markdown = "Measured with " + r.Machine + ".\n" + r.table("A whole `pulumi preview` of **web**, wall", "web", previewRows)
-	for _, program := range r.Programs {
-		markdown += r.table("Building **"+program+"**", program, buildRows)
-	}
-
-	markdown += "\n| Budget | Ratio | Limit | Goal |\n|---|--:|--:|--:|\n"
-	for _, b := range budgets {
-		ours, measured := r.get(b.program, b.ours, b.metric)
-		theirs, _ := r.get(b.program, b.of, b.metric)
-		if !measured {
-			continue
-		}
-		name := fmt.Sprintf("%s, %s: %s ÷ %s", b.program, strings.TrimPrefix(string(b.ours), "lazyk8s, "), b.metric, b.of)
-		limit, goal := fmt.Sprint(b.limit), ""
-		if ours/theirs > b.limit {
-			limit, missed = limit+", **missed**", append(missed, name)
-		}
-		if b.goal > 0 {
-			goal = fmt.Sprint(b.goal)
-		}
-		markdown += fmt.Sprintf("| %s | %.3f | %s | %s |\n", name, ours/theirs, limit, goal)
-	}
-	return markdown, missed
-}
-
-// table leaves out the rows that were not measured for the slim build, and is empty if there are none.
-func (r results) table(title, program string, rows []row) (markdown string) {
-	for _, row := range rows {
-		if _, measured := r.get(program, slim, row.metric); !measured {
-			continue
-		}
-		markdown += "| " + string(row.metric) + " |"
-		for _, s := range append([]side{floor}, sides...) {
-			if value, measured := r.get(program, s, row.metric); measured {
-				markdown += " " + fmt.Sprintf(row.format, value)
-			}
-			markdown += " |"
-		}
-		markdown += "\n"
-	}
-	if markdown == "" {
+// table leaves out the rows and columns that have no slim figure.
+func (r *results) table(rows []program, columns ...metric) string {
+	columns = slices.DeleteFunc(columns, func(m metric) bool {
+		return !slices.ContainsFunc(rows, func(p program) bool { return r.cell(p, m) != "" })
+	})
+	if len(columns) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("\n| %s | %s | %s | %s | %s |\n|---|--:|--:|--:|--:|\n%s", title, floor, official, plain, slim, markdown)
+	text := "\n| Program |"
+	for _, m := range columns {
+		text += " " + heading(m) + " |"
+	}
+	text += "\n|---|" + strings.Repeat("--:|", len(columns)) + "\n"
+	for _, p := range rows {
+		var cells []string
+		for _, m := range columns {
+			cells = append(cells, r.cell(p, m))
+		}
+		if strings.Join(cells, "") != "" {
+			text += "| " + p.title + " | " + strings.Join(cells, " | ") + " |\n"
+		}
+	}
+	return text
 }
 
-func writeDocs(dir, table, chart string) error {
+func heading(m metric) string { return strings.ToUpper(string(m[:1])) + string(m[1:]) }
+
+func (r *results) cell(p program, m metric) (text string) {
+	value, known := r.get(figure{p.name, slim, m})
+	if !known {
+		return ""
+	}
+	if before, known := r.get(figure{p.name, plain, m}); known {
+		text = m.format(before) + " → "
+	}
+	return text + "**" + m.format(value) + "**"
+}
+
+// verdicts returns a line for each budget whose figures are known, and counts the missed and the unknown ones.
+func (r *results) verdicts() (text string, missed, unknown int) {
+	for _, b := range budgets {
+		verdict, isMissed, isKnown := b.judge(r)
+		if !isKnown {
+			unknown++
+			continue
+		}
+		if text += verdict + "\n"; isMissed {
+			missed++
+		}
+	}
+	return text, missed, unknown
+}
+
+func writeDocs(dir, tables, chart string) error {
 	const start, end = "<!-- bench:start -->\n", "<!-- bench:end -->"
 	page := filepath.Join(dir, "performance.md")
 	text, err := os.ReadFile(page)
@@ -81,10 +81,10 @@ func writeDocs(dir, table, chart string) error {
 	before, rest, hasStart := strings.Cut(string(text), start)
 	_, after, hasEnd := strings.Cut(rest, end)
 	if !hasStart || !hasEnd {
-		return fmt.Errorf("%s has lost the comments that mark the table", page)
+		return fmt.Errorf("%s has lost the comments that mark the tables", page)
 	}
 	return errors.Join(
-		os.WriteFile(page, []byte(before+start+table+end+after), 0o644),
+		os.WriteFile(page, []byte(before+start+tables+end+after), 0o644),
 		os.WriteFile(filepath.Join(dir, "performance.svg"), []byte(chart), 0o644),
 	)
 }

@@ -1,8 +1,13 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 )
 
@@ -10,66 +15,130 @@ import (
 type side string
 
 const (
-	// floor is Pulumi alone, and slimFloor the same with the flags of "lazyk8s build".
-	floor     side = "Pulumi alone"
-	slimFloor side = "Pulumi alone, slim flags"
-	official  side = "Official SDK"
-	plain     side = "lazyk8s, plain"
-	slim      side = "lazyk8s, slim"
+	plain side = "plain" // as Pulumi builds
+	slim  side = "slim"  // through the launcher, with no lazyk8s installed
 )
 
-var sides = []side{official, plain, slim}
+var sides = []side{plain, slim}
 
-// A metric is one row of a table.
+// A metric is something that is measured.
 type metric string
 
 const (
-	emptyCPU     metric = "Empty cache, CPU"
-	emptyWall    metric = "Empty cache, wall"
-	coldCPU      metric = "Cold build, CPU"
-	coldWall     metric = "Cold build, wall"
-	coldMemory   metric = "Cold build, peak memory"
-	editCPU      metric = "After an edit, CPU"
-	editWall     metric = "After an edit, wall"
-	unchangedCPU metric = "Nothing changed, CPU"
-	binarySize   metric = "Binary"
-	binaryShare  metric = "Binary above Pulumi alone"
-	initShare    metric = "The SDK's `init`"
-	firstRequest metric = "Start to first resource"
+	freshCPU     metric = "fresh machine"
+	freshWall    metric = "fresh machine, wall"
+	coldCPU      metric = "cold build"
+	coldWall     metric = "cold build, wall"
+	coldMemory   metric = "peak memory"
+	editCPU      metric = "after an edit"
+	unchangedCPU metric = "nothing changed"
+	newTypeCPU   metric = "a new resource type"
+	typoCPU      metric = "a typo"
+	testCPU      metric = "cold test"
+	size         metric = "executable"
+	sizeAbove    metric = "executable above Pulumi alone"
+	sdkInit      metric = "SDK's init"
 
-	previewFirst     metric = "The first time"
-	previewEdit      metric = "After an edit"
-	previewUnchanged metric = "Nothing changed"
+	previewFirst     metric = "first preview, wall"
+	previewEdit      metric = "preview after an edit, wall"
+	previewUnchanged metric = "preview with nothing changed, wall"
+
+	// done marks a plain side that has all its figures, which -reuse then keeps.
+	done metric = "done"
 )
 
-// results holds every sample of a run.
-type results struct {
-	Machine  string
-	Programs []string
-	// Samples are in seconds, gigabytes of memory, megabytes of binary and milliseconds of start-up, by [sampleKey].
-	Samples map[string][]float64
-}
-
-func sampleKey(program string, s side, m metric) string {
-	if s == floor || s == slimFloor {
-		program = "floor"
+func (m metric) format(value float64) string {
+	switch {
+	case m == coldMemory:
+		return fmt.Sprintf("%.2f GB", value)
+	case m == size || m == sizeAbove:
+		return fmt.Sprintf("%.1f MB", value)
+	case m == sdkInit:
+		return fmt.Sprintf("%.2f ms", value)
+	case value < 1:
+		return fmt.Sprintf("%.2f s", value)
+	case value < 20:
+		return fmt.Sprintf("%.1f s", value)
 	}
-	return program + "|" + string(s) + "|" + string(m)
+	return fmt.Sprintf("%.0f s", value)
 }
 
-func (r results) add(t *target, m metric, value float64) {
-	key := sampleKey(t.program, t.side, m)
-	r.Samples[key] = append(r.Samples[key], value)
+// A figure is one metric of one program on one side.
+type figure struct {
+	program string
+	side    side
+	metric  metric
 }
 
-// get returns the median of a figure's samples.
-func (r results) get(program string, s side, m metric) (value float64, measured bool) {
-	samples := slices.Sorted(slices.Values(r.Samples[sampleKey(program, s, m)]))
-	if len(samples) == 0 {
+func (f figure) String() string { return fmt.Sprintf("%s, %s: %s", f.program, f.side, f.metric) }
+
+// results holds every sample. They are saved as they come, so that a run which is cut short loses none.
+type results struct {
+	Machine string
+	Samples map[string][]float64
+
+	file string
+	// measured holds the figures of this run, and announced the budgets that it has printed.
+	measured  map[figure]bool
+	announced map[budget]string
+}
+
+// loadResults returns the figures of the earlier runs, if there are any.
+func loadResults(file string) (*results, error) {
+	r := &results{
+		Machine: fmt.Sprintf("%s on %s/%s: %s, %d cores", runtime.Version(), runtime.GOOS, runtime.GOARCH, processor(), runtime.NumCPU()),
+		Samples: map[string][]float64{}, file: file, measured: map[figure]bool{}, announced: map[budget]string{},
+	}
+	text, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return r, nil
+	}
+	return r, errors.Join(err, json.Unmarshal(text, r))
+}
+
+// add records a sample in place of those of earlier runs, and prints it with the budgets that it bears on.
+func (r *results) add(f figure, value float64) error {
+	if !r.measured[f] {
+		r.measured[f], r.Samples[f.String()] = true, nil
+	}
+	r.Samples[f.String()] = append(r.Samples[f.String()], value)
+	if f.metric != done {
+		progress("  %s: %s", f, f.metric.format(value))
+	}
+	for _, b := range budgets {
+		if verdict, _, known := b.judge(r); known && (r.measured[b.figure] || r.measured[b.of]) && verdict != r.announced[b] {
+			r.announced[b] = verdict
+			progress("    %s", verdict)
+		}
+	}
+	text, err := json.Marshal(r)
+	return errors.Join(err, os.WriteFile(r.file, text, 0o644))
+}
+
+// get returns the median of a figure's samples, or works it out from other figures.
+func (r *results) get(f figure) (value float64, known bool) {
+	if samples := r.Samples[f.String()]; len(samples) > 0 {
+		return median(samples), true
+	}
+	known = true
+	other := func(program string, m metric) float64 {
+		value, ok := r.get(figure{program, f.side, m})
+		known = known && ok
+		return value
+	}
+	switch {
+	case f.metric == sizeAbove:
+		value = other(f.program, size) - other(floor.name, size)
+	case f.metric == freshCPU && f.side == plain && f.program != floor.name:
+		// Pulumi's packages, and then the program's own.
+		value = other(floor.name, freshCPU) - other(floor.name, editCPU) + other(f.program, coldCPU)
+	default:
 		return 0, false
 	}
-	return samples[len(samples)/2], true
+	return value, known
 }
+
+func median(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
 
 func processor() string {
 	info, _ := os.ReadFile("/proc/cpuinfo")

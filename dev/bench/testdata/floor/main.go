@@ -3,11 +3,11 @@ package main
 
 import "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-func main() {
-	pulumi.Run(func(ctx *pulumi.Context) error {
-		var resource pulumi.CustomResourceState
-		return ctx.RegisterResource("kubernetes:core/v1:ConfigMap", "EDIT", pulumi.Map{
-			"apiVersion": pulumi.String("v1"), "kind": pulumi.String("ConfigMap"),
-		}, &resource)
-	})
+func main() { pulumi.Run(deploy) }
+
+func deploy(ctx *pulumi.Context) error {
+	var resource pulumi.CustomResourceState
+	return ctx.RegisterResource("kubernetes:core/v1:ConfigMap", "settings", pulumi.Map{
+		"apiVersion": pulumi.String("v1"), "kind": pulumi.String("ConfigMap"),
+	}, &resource)
 }

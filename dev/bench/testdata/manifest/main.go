@@ -8,7 +8,7 @@ import (
 
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
-		_, err := yaml.NewConfigFile(ctx, "EDIT", &yaml.ConfigFileArgs{File: "app.yaml"})
+		_, err := yaml.NewConfigFile(ctx, "web", &yaml.ConfigFileArgs{File: "app.yaml"})
 		return err
 	})
 }

@@ -32,7 +32,7 @@ func main() {
 			}},
 		}
 
-		made(corev1.NewNamespace(ctx, "EDIT", nil))
+		made(corev1.NewNamespace(ctx, "web", nil))
 		made(appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{
 			Spec: &appsv1.DeploymentSpecArgs{Selector: selector, Template: pod},
 		}))

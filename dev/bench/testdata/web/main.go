@@ -11,7 +11,7 @@ import (
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
 		labels := pulumi.StringMap{"app": pulumi.String("web")}
-		deployment, err := appsv1.NewDeployment(ctx, "EDIT", &appsv1.DeploymentArgs{
+		deployment, err := appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{
 			Spec: &appsv1.DeploymentSpecArgs{
 				Replicas: pulumi.Int(2),
 				Selector: &metav1.LabelSelectorArgs{MatchLabels: labels},

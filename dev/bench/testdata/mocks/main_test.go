@@ -1,0 +1,26 @@
+// This test is added to a program that has the function deploy.
+package main
+
+import (
+	"sync/atomic"
+	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+)
+
+type mocks struct{ resources atomic.Int32 }
+
+func (m *mocks) NewResource(args pulumi.MockResourceArgs) (string, resource.PropertyMap, error) {
+	m.resources.Add(1)
+	return args.Name + "-id", args.Inputs, nil
+}
+
+func (*mocks) Call(args pulumi.MockCallArgs) (resource.PropertyMap, error) { return args.Args, nil }
+
+func TestDeploy(t *testing.T) {
+	m := new(mocks)
+	if err := pulumi.RunErr(deploy, pulumi.WithMocks("bench", "bench", m)); err != nil || m.resources.Load() == 0 {
+		t.Errorf("the program made %d resources: %v", m.resources.Load(), err)
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/api"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gen/generated"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 	"github.com/lazyk8s/lazyk8s/internal/tool/spelling"
 )
@@ -21,6 +22,14 @@ type catalog struct {
 	metadata *emit.Field
 	// generated holds the CRD packages by apiVersion.
 	generated map[string]*crdPackage
+}
+
+// A crdPackage is a package that "lazyk8s gen" wrote.
+type crdPackage struct {
+	*generated.Package
+	importPath string
+	// kinds is by token, and nil until the package is needed.
+	kinds map[string]*emit.Resource
 }
 
 var builtInIndex = sync.OnceValues(func() (*emit.Index, error) {
@@ -91,28 +100,21 @@ func (c *conversion) findCustomType(r *resource) {
 	}
 }
 
-// add notes a generated package. Its files are read only if an object needs them.
-func (c *catalog) add(pkg *crdPackage, moduleFile []byte) error {
-	if err := pkg.readDeclarations(moduleFile); err != nil {
-		return fmt.Errorf("reading the generated package %s: %w", pkg.importPath, err)
+// add notes a generated package below the folder with the given import path. Its types are read only if an object needs them.
+func (c *catalog) add(pkg *generated.Package, importRoot string) {
+	apiVersion := kinds.APIVersion(pkg.Module)
+	// A program cannot link both, so prefer the one with more kinds, and otherwise the first.
+	if other := c.generated[apiVersion]; other == nil || len(other.Kinds) < len(pkg.Kinds) {
+		c.generated[apiVersion] = &crdPackage{Package: pkg, importPath: path.Join(importRoot, pkg.Dir)}
 	}
-	apiVersion := kinds.APIVersion(pkg.module)
-	if other := c.generated[apiVersion]; other != nil {
-		// A program cannot link both, so prefer the one with more kinds, and otherwise the first.
-		if len(other.declared) >= len(pkg.declared) {
-			return nil
-		}
-	}
-	c.generated[apiVersion] = pkg
-	return nil
 }
 
-func (c *catalog) open(pkg *crdPackage) error {
+func (c *catalog) open(pkg *crdPackage) (err error) {
 	if pkg.kinds != nil {
 		return nil
 	}
 	dir := path.Join(path.Base(path.Dir(pkg.importPath)), path.Base(pkg.importPath))
-	if err := pkg.readKinds(c.index.ClaimAlias(dir), c.metadata); err != nil {
+	if pkg.kinds, err = pkg.Resources(pkg.importPath, c.index.ClaimAlias(dir), c.metadata); err != nil {
 		return fmt.Errorf(`reading the generated package %s: %w. Run "lazyk8s gen" again`, pkg.importPath, err)
 	}
 	return nil

@@ -17,6 +17,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/internal/tool/folder"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 )
 
 const (
@@ -49,12 +50,14 @@ type resource struct {
 	secrets  []Secret
 	// secretOutputs names the outputs that only the program can make secret.
 	secretOutputs []string
-	// after holds what must exist first, although no field refers to it.
+	// after holds what must exist first, and whose outputs are not used.
 	after []*resource
 
 	logicalName string
 	// variable is empty unless another resource uses this one.
 	variable string
+	// constant holds the object's name, if other objects name it and do not use its output.
+	constant string
 	// part is the function that declares the resource, and shared means that a later one uses it.
 	part   int
 	shared bool
@@ -76,7 +79,7 @@ func Source(objects []manifest.Object, dir string, o Options) ([]byte, []Secret,
 	if err != nil {
 		return nil, nil, err
 	}
-	module, err := findModule(dir)
+	module, err := gomod.Enclosing(dir)
 	if err == nil && module != nil {
 		err = c.catalog.addModule(module)
 	}

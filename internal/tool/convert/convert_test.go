@@ -173,19 +173,19 @@ func TestReferences(t *testing.T) {
 		input string
 		want  []string
 	}{
-		"headless service":              {statefulSet + object("v1", "Service", "name: db", "spec: {clusterIP: None}"), []string{"ServiceName: dbService.Metadata.Name()"}},
-		"service that waits for pods":   {statefulSet + object("v1", "Service", "name: db", ""), []string{`ServiceName: pulumi.String("db")`}},
-		"ingress":                       {object("networking.k8s.io/v1", "Ingress", "name: a", "spec: {defaultBackend: {service: {name: web-service}}}") + object("v1", "Service", "name: web-service", ""), []string{"Name: webService.Metadata.Name().Elem()"}},
-		"other namespace":               {object("v1", "Pod", "name: a, namespace: p", "spec: {serviceAccountName: b}") + object("v1", "ServiceAccount", "name: b, namespace: q", ""), []string{"!Metadata.Name()"}},
-		"keys of data are not keywords": {object("v1", "ConfigMap", "name: a", "data: {secretName: b}") + object("v1", "Secret", "name: b", ""), []string{"!Metadata.Name()"}},
+		"headless service":              {statefulSet + object("v1", "Service", "name: db", "spec: {clusterIP: None}"), []string{`dbServiceName = pulumi.String("db")`, "{Name: dbServiceName}", "ServiceName: dbServiceName", "DependsOn([]pulumi.Resource{dbService})"}},
+		"service that waits for pods":   {statefulSet + object("v1", "Service", "name: db", ""), []string{"ServiceName: dbServiceName", "!DependsOn"}},
+		"ingress":                       {object("networking.k8s.io/v1", "Ingress", "name: a", "spec: {defaultBackend: {service: {name: web-service}}}") + object("v1", "Service", "name: web-service", ""), []string{"{Name: webServiceName}", "DependsOn([]pulumi.Resource{webService})"}},
+		"other namespace":               {object("v1", "Pod", "name: a, namespace: p", "spec: {serviceAccountName: b}") + object("v1", "ServiceAccount", "name: b, namespace: q", ""), []string{"!const", "!DependsOn"}},
+		"keys of data are not keywords": {object("v1", "ConfigMap", "name: a", "data: {secretName: b}") + object("v1", "Secret", "name: b", ""), []string{"!const", "!DependsOn"}},
 		"binding": {
 			object(rbac+"/v1", "RoleBinding", "name: a, namespace: p", "roleRef: {apiGroup: "+rbac+", kind: ClusterRole, name: '1:x'}, subjects: [{kind: ServiceAccount, name: a, namespace: q}, {kind: User, name: a}]") +
 				object(rbac+"/v1", "ClusterRole", "name: '1:x'", "") + object("v1", "ServiceAccount", "name: a, namespace: p", "") + object("v1", "ServiceAccount", "name: a, namespace: q", ""),
-			[]string{"Name: the1XClusterRole.Metadata", "Name: qAServiceAccount.Metadata", `(ctx, "p/a",`, `Name: pulumi.String("a"), Kind: pulumi.String("User")`},
+			[]string{"Name: the1XClusterRoleName", "Name: qAServiceAccountName", "{the1XClusterRole, qAServiceAccount}", `(ctx, "p/a",`, `Name: pulumi.String("a"), Kind: pulumi.String("User")`},
 		},
 		"cycle": {
 			object("v1", "ServiceAccount", "name: a", "imagePullSecrets: [{name: b}]") + object("v1", "Secret", "name: b, annotations: {kubernetes.io/service-account.name: a}", ""),
-			[]string{"Name: bSecret.Metadata.Name()", "!aServiceAccount"},
+			[]string{"Name: bSecretName", "Resource{bSecret}", `name": aServiceAccountName`, "!Resource{aServiceAccount}"},
 		},
 		"names that Go has taken": {
 			object("v1", "Namespace", "name: namespace", "") + object("v1", "Namespace", "name: name-space", "") +
@@ -196,6 +196,11 @@ func TestReferences(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			source, _ := convert(t, c.input, Options{})
 			expect(t, source, c.want...)
+			for _, use := range regexp.MustCompile(`(\w+)\.Metadata\.`).FindAllStringSubmatch(source, -1) {
+				if !strings.HasPrefix(use[1], "namespace") {
+					t.Errorf("replacing %s would delete what uses its output", use[1])
+				}
+			}
 		})
 	}
 }

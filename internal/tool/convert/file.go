@@ -39,6 +39,7 @@ func (c *conversion) write(split bool) (map[string][]byte, error) {
 
 	main := c.newFile()
 	files := map[string]*file{c.mainFile(): main}
+	main.constants()
 	optsParameter, optsArgument := ", opts ...pulumi.ResourceOption", ", opts..."
 	if c.isProgram() {
 		optsParameter, optsArgument = "", ""
@@ -78,6 +79,20 @@ func (c *conversion) write(split bool) (map[string][]byte, error) {
 		f.printf("\n// %s declares %s.\nfunc %[1]s(ctx *pulumi.Context, shared *resources%[3]s) error {\n%s}\n", partName(i), printable(contents), optsParameter, f.body(part))
 	}
 	return formatAll(files)
+}
+
+// constants declares the names that several objects need.
+func (f *file) constants() {
+	var lines strings.Builder
+	for _, r := range f.resources {
+		if r.constant != "" {
+			lines.WriteString(r.constant + " = pulumi.String(" + strconv.Quote(r.Name) + ")\n")
+		}
+	}
+	if lines.Len() > 0 {
+		f.printf("// Objects refer to each other by these names. If one used another's Metadata.Name() instead,\n"+
+			"// Pulumi could delete it whenever the other is replaced, as a ConfigMap is on every change.\nconst (\n%s)\n\n", &lines)
+	}
 }
 
 // divide cuts the resources into runs that are short enough for one function.

@@ -2,7 +2,6 @@ package convert
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,10 +48,10 @@ func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options)
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, nil, fmt.Errorf("--out takes a folder, but %s is a file", to.Dir)
 	}
-	m, err := findModule(dir)
+	m, err := gomod.Enclosing(dir)
 	isNew := m == nil
 	if err == nil && isNew {
-		m, err = newModule(dir, to.SDK)
+		m, err = gomod.ForProject(dir, to.SDK)
 	} else if err == nil {
 		err = c.catalog.addModule(m)
 	}
@@ -60,7 +59,7 @@ func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options)
 		return nil, nil, err
 	}
 
-	files, err := c.generateTypes(m.importPath(dir))
+	files, err := c.generateTypes(m.ImportPath(dir))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -74,14 +73,16 @@ func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options)
 	}
 	entries, _ := os.ReadDir(dir) // checkNeighbours has read it, if it exists
 	if c.isProgram() && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return project.IsFile(e.Name()) }) {
-		files["Pulumi.yaml"] = fmt.Appendf(nil, "name: %q\nruntime: go\n", projectName(dir))
+		files["Pulumi.yaml"] = fmt.Appendf(nil, "name: %q\nruntime: go\n", gomod.ProjectName(dir))
 	}
-	if isNew {
-		if err := to.addModuleFiles(ctx, m, files); err != nil {
-			return nil, nil, err
+	if isNew && to.NoTidy {
+		files["go.mod"] = m.Text()
+	} else if isNew {
+		if err := m.AddTidied(ctx, files); err != nil {
+			return nil, nil, fmt.Errorf("%w\nNothing was written. Use --no-tidy to write the files anyway", err)
 		}
 	} else if m.Requirement(gomod.SDK) == nil && m.Module.Mod.Path != gomod.SDK {
-		c.Warn(fmt.Sprintf(`%s does not require lazyk8s yet. Run "lazyk8s migrate" or "go get %s" there`, filepath.Join(m.dir, "go.mod"), gomod.SDK))
+		c.Warn(fmt.Sprintf(`%s does not require lazyk8s yet. Run "lazyk8s migrate" or "go get %s" there`, filepath.Join(m.Dir(), "go.mod"), gomod.SDK))
 	}
 
 	var paths []string
@@ -91,64 +92,6 @@ func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options)
 		paths, changes = append(paths, path), append(changes, atomicfs.Change{Path: path, Data: files[name]})
 	}
 	return paths, c.secrets(), atomicfs.Apply(ctx, changes)
-}
-
-func newModule(dir string, sdk gomod.Source) (*module, error) {
-	file, err := gomod.New(dir, "example.com/"+projectName(dir), sdk)
-	if err == nil && !file.HasSDKSource() {
-		err = gomod.ErrNoSource
-	}
-	return &module{file, dir}, err
-}
-
-var notOfProjectName = regexp.MustCompile(`[^a-z0-9]+`)
-
-// projectName makes a folder's name fit for both Pulumi and a module path.
-func projectName(dir string) string {
-	name := cmp.Or(strings.Trim(notOfProjectName.ReplaceAllString(strings.ToLower(filepath.Base(dir)), "-"), "-"), "infra")
-	if name == "kubernetes" || name == "pulumi" {
-		return name + "-infra" // The project's configuration would go to the provider or the engine.
-	}
-	return name
-}
-
-// addModuleFiles adds go.mod and go.sum to the files.
-func (to Folder) addModuleFiles(ctx context.Context, m *module, files map[string][]byte) error {
-	files["go.mod"] = m.Text()
-	if to.NoTidy {
-		return nil
-	}
-	// The go command has to run in the folder, since a relative replace directive starts there.
-	missing := firstMissing(m.dir)
-	if err := os.MkdirAll(m.dir, 0o777); err != nil {
-		return err
-	}
-	real, err := filepath.EvalSymlinks(m.dir)
-	if err != nil {
-		return err
-	}
-	draft := gomod.Draft{Dir: real, Mod: files["go.mod"], Overlay: map[string][]byte{}}
-	for name, text := range files {
-		if strings.HasSuffix(name, ".go") {
-			draft.Overlay[filepath.Join(real, filepath.FromSlash(name))] = text
-		}
-	}
-	if err := draft.Tidy(ctx); err != nil {
-		for dir := m.dir; missing != "" && len(dir) >= len(missing); dir = filepath.Dir(dir) {
-			_ = os.Remove(dir) // It fails only if somebody else has put a file there.
-		}
-		return fmt.Errorf("%w\nNothing was written. Use --no-tidy to write the files anyway", err)
-	}
-	files["go.mod"], files["go.sum"] = draft.Mod, draft.Sum
-	return nil
-}
-
-// firstMissing returns the outermost folder of a path that does not exist, or "".
-func firstMissing(dir string) (missing string) {
-	for ; !exists(dir, ".") && filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		missing = dir
-	}
-	return missing
 }
 
 func exists(dir, name string) bool {

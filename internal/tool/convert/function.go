@@ -111,7 +111,11 @@ func (s speller) options() string {
 		for _, other := range s.r.after {
 			variables = append(variables, s.variable(other))
 		}
-		options += ", pulumi.DependsOn([]pulumi.Resource{" + strings.Join(variables, ", ") + "})"
+		list := strings.Join(variables, ", ")
+		if len(list) > maxInlineLength {
+			list = "\n" + strings.Join(variables, ",\n") + ",\n"
+		}
+		options += ", pulumi.DependsOn([]pulumi.Resource{" + list + "})"
 	}
 	if s.Import {
 		id := s.r.ID
@@ -140,7 +144,12 @@ func (f *function) variable(r *resource) string {
 	return r.variable
 }
 
-func (f *function) nameOf(r *resource) string { return f.variable(r) + ".Metadata.Name()" }
+func (f *function) nameOf(r *resource) string {
+	if r.constant != "" {
+		return r.constant
+	}
+	return f.variable(r) + ".Metadata.Name()"
+}
 
 func (f *function) secret(n *node) string {
 	f.hasConfig = true

@@ -96,7 +96,7 @@ func variableName(name, kind string) string {
 	return identifier("the", name, kind)
 }
 
-// nameResources gives each resource its name in Pulumi, and a variable if another one uses it.
+// nameResources gives each resource its name in Pulumi, and a variable and a constant if others need them.
 func (c *conversion) nameResources() {
 	// The group is left out because Pulumi aliases some kinds across groups.
 	count := map[[2]string]int{}
@@ -120,6 +120,11 @@ func (c *conversion) nameResources() {
 				used.variable = c.names.claim(used.preferredVariable())
 			}
 			used.shared = used.shared || used.part != r.part
+		}
+	}
+	for _, r := range c.resources {
+		if r.Name != "" && r.root.child("metadata").child("name").target == r {
+			r.constant = c.names.claim(r.preferredVariable() + "Name")
 		}
 	}
 }

@@ -38,13 +38,17 @@ func (c *conversion) link() {
 			place(other)
 		}
 		for _, n := range r.mentions() {
-			// A name that would close a cycle stays a string.
 			target := byKey[r.named(n)]
-			switch {
-			case target == nil || !r.canWaitFor(target, n) || !place(target):
-			case !slices.Contains(target.secretOutputs, "metadata"):
-				n.target = target
-			case !slices.Contains(r.after, target): // A reference would make the name a secret.
+			if target == nil {
+				continue
+			}
+			if n.target = target; target.isUsedByOutput() {
+				place(target)
+				continue
+			}
+			target.root.child("metadata").child("name").target = target
+			// A wait that would close a cycle is left out.
+			if r.canWaitFor(target, n) && place(target) && !slices.Contains(r.after, target) {
 				r.after = append(r.after, target)
 			}
 		}
@@ -56,6 +60,11 @@ func (c *conversion) link() {
 	}
 	c.resources = ordered
 }
+
+// isUsedByOutput reports whether others take the object's name from its output, which orders them too. That is safe only
+// for a Namespace, which no change replaces. When the provider replaces a named object, as it does a ConfigMap whose
+// data changes, Pulumi takes its outputs to be unknown, and so deletes a Deployment or a Job that uses one of them.
+func (r *resource) isUsedByOutput() bool { return r.GroupKind() == object.NamespaceKind }
 
 // mentions returns the strings that could be the name of another object.
 func (r *resource) mentions() (found []*node) {
@@ -143,11 +152,11 @@ func (r *resource) canWaitFor(target *resource, n *node) bool {
 	return r.Kind == "Ingress" || n.parent.field() == "backendRefs" || object.StageOf(r.fields, false) == object.StageWebhooks
 }
 
-// uses returns the resources that r refers to or comes after.
+// uses returns the resources whose variables r needs.
 func (r *resource) uses() []*resource {
 	used := slices.Clone(r.after)
 	for n := range r.root.kept() {
-		if n.target != nil {
+		if n.target != nil && n.target.isUsedByOutput() {
 			used = append(used, n.target)
 		}
 	}

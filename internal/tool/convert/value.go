@@ -51,7 +51,7 @@ func (s speller) input(n *node, want *emit.Value, in *emit.Field) string {
 	case (loose || want.Scalar == model.String) && n.secretKey != "":
 		return s.secret(n)
 	case (loose || want.Scalar == model.String) && n.target != nil:
-		if loose || in != nil && in.Input.Name == "StringPtrInput" {
+		if loose || n.target.constant != "" || in != nil && in.Input.Name == "StringPtrInput" {
 			return s.nameOf(n.target)
 		}
 		return s.nameOf(n.target) + ".Elem()"

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -31,6 +32,11 @@ func Enclosing(dir string) (*File, error) {
 
 // Dir returns the module's folder.
 func (f *File) Dir() string { return f.dir }
+
+// ImportPath returns that of a folder in the module, given by its absolute path.
+func (f *File) ImportPath(dir string) string {
+	return path.Join(f.Module.Mod.Path, filepath.ToSlash(strings.TrimPrefix(dir, f.dir)))
+}
 
 // ForProject returns the go.mod of a new module for the Pulumi project in dir, which is absolute.
 func ForProject(dir string, src Source) (*File, error) {

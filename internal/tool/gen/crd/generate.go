@@ -1,20 +1,16 @@
 package crd
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
+	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
@@ -41,6 +37,9 @@ func (o Options) Generate(objects []manifest.Object, dir string) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	if err := o.followEarlierRun(dir, api); err != nil {
+		return Plan{}, err
+	}
 	files, err := emit.Packages(api, emit.Options{ImportRoot: root, Header: emit.CRDHeader})
 	if err != nil {
 		return Plan{}, err
@@ -49,33 +48,22 @@ func (o Options) Generate(objects []manifest.Object, dir string) (Plan, error) {
 	for _, name := range model.Names(api) {
 		plan.Packages = append(plan.Packages, path.Join(root, api[name].Dir))
 	}
-	if plan.Changes, err = (write.Owner{Suffix: emit.Suffix, Header: emit.CRDHeader}).Plan(dir, files); err != nil {
-		return Plan{}, err
-	}
-	return plan, o.warnOfRemovedKinds(plan.Changes, api)
+	plan.Changes, err = write.Owner{Suffix: emit.Suffix, Header: emit.CRDHeader}.Plan(dir, files)
+	return plan, err
 }
 
-// importPath returns that of a folder, which need not exist, from the nearest go.mod at or above it.
+// importPath returns that of a folder, which need not exist.
 func importPath(dir string) (string, error) {
-	current, err := atomicfs.Abs(dir)
+	full, err := atomicfs.Abs(dir)
 	if err != nil {
 		return "", err
 	}
-	for below := ""; ; {
-		goMod := filepath.Join(current, "go.mod")
-		text, err := os.ReadFile(goMod)
-		switch parent := filepath.Dir(current); {
-		case err == nil && modfile.ModulePath(text) == "":
-			return "", fmt.Errorf("%s has no module line, so the packages would have no import path", goMod)
-		case err == nil:
-			result := path.Join(modfile.ModulePath(text), below)
-			return result, module.CheckImportPath(result)
-		case !errors.Is(err, fs.ErrNotExist):
-			return "", err
-		case parent == current:
-			return "", fmt.Errorf("%s is not inside a Go module. Choose a folder of your Pulumi project, or run `go mod init` first", dir)
-		default:
-			current, below = parent, path.Join(filepath.Base(current), below)
-		}
+	file, err := gomod.Enclosing(full)
+	if err != nil {
+		return "", err
 	}
+	if file == nil {
+		return "", fmt.Errorf("%s is not inside a Go module. Choose a folder of your Pulumi project, or run `go mod init` first", dir)
+	}
+	return file.ImportPath(full), module.CheckImportPath(file.ImportPath(full))
 }

@@ -4,7 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
 func TestImportPathBesideALinkedWorkingDirectory(t *testing.T) {
@@ -18,5 +22,35 @@ func TestImportPathBesideALinkedWorkingDirectory(t *testing.T) {
 	t.Chdir(link)
 	if got, err := importPath("../crds"); got != "example.com/shop/crds" || err != nil {
 		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestAVersionThatLeavesTheCRDKeepsItsAlias(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/m\n"), 0o600))
+	generate := func(versions ...string) []atomicfs.Change {
+		text := "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a}, " +
+			"spec: {group: toys.example.com, scope: Cluster, names: {kind: Top}, versions: [{served: true, name: " + strings.Join(versions, "}, {served: true, name: ") + "}]}}"
+		objects, err := manifest.Decode("crd.yaml", []byte(text), manifest.Options{})
+		check(t, err)
+		plan, err := Generate(objects, dir)
+		check(t, err)
+		check(t, atomicfs.Apply(t.Context(), plan.Changes))
+		return plan.Changes
+	}
+	generate("v1alpha1")
+	generate("v1beta1")
+	generate("v1")
+	for file, kind := range map[string]string{"toys.example.com/v1/module.gen.go": "Top", "toys.example.com/v1/patch/module.gen.go": "TopPatch"} {
+		text, err := os.ReadFile(filepath.Join(dir, file))
+		check(t, err)
+		for _, version := range []string{"v1alpha1", "v1beta1"} {
+			if alias := `"kubernetes:toys.example.com/` + version + ":" + kind + `",`; strings.Count(string(text), alias) != 1 {
+				t.Errorf("%s should have the alias %s once", file, alias)
+			}
+		}
+	}
+	if changes := generate("v1"); len(changes) > 0 {
+		t.Errorf("a second run changes %s", changes[0].Path)
 	}
 }

@@ -51,7 +51,7 @@ func (o Owner) stale(root string, files map[string][]byte) ([]atomicfs.Change, e
 			return nil
 		case err != nil:
 			return fmt.Errorf("%s: %w", root, err)
-		case entry.IsDir() && name != "." && isForeign(path):
+		case entry.IsDir() && name != "." && IsForeign(path):
 			return fs.SkipDir
 		case !entry.Type().IsRegular() || files[name] != nil || !strings.HasSuffix(name, o.Suffix):
 			return nil
@@ -65,7 +65,8 @@ func (o Owner) stale(root string, files map[string][]byte) ([]atomicfs.Change, e
 	return changes, err
 }
 
-func isForeign(dir string) bool {
+// IsForeign reports whether a folder is hidden, vendor, testdata or another module.
+func IsForeign(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, "go.mod"))
 	name := filepath.Base(dir)
 	return err == nil || name == "vendor" || name == "testdata" || strings.HasPrefix(name, ".")

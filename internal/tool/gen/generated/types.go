@@ -1,4 +1,4 @@
-package convert
+package generated
 
 import (
 	"errors"
@@ -17,41 +17,10 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
 
-// A crdPackage is a package that "lazyk8s gen" wrote. It holds no model, so its types are read from its source.
-type crdPackage struct {
-	importPath string
-	read       func(file string) ([]byte, error)
-
-	name, module string
-	// declared holds the package's impl.Kind literals.
-	declared []ast.Expr
-	// kinds is by token, and nil until the package is needed.
-	kinds map[string]*emit.Resource
-}
-
-const moduleFile = "module" + emit.Suffix
-
-func (p *crdPackage) readDeclarations(text []byte) error {
-	file, err := parser.ParseFile(token.NewFileSet(), moduleFile, text, parser.SkipObjectResolution)
-	if err != nil {
-		return err
-	}
-	p.name = file.Name.Name
-	ast.Inspect(file, func(n ast.Node) bool {
-		if spec, ok := n.(*ast.ValueSpec); ok && spec.Names[0].Name == "declarations" && len(spec.Values) == 1 {
-			p.module, p.declared = stringOf(keyed(spec.Values[0], "Module")), elementsOf(keyed(spec.Values[0], "Kinds"))
-		}
-		return p.module == ""
-	})
-	if p.module == "" {
-		return errors.New(`it declares no API version. Run "lazyk8s gen" again`)
-	}
-	return nil
-}
-
-func (p *crdPackage) readKinds(alias string, metadata *emit.Field) error {
+// Resources returns the package's kinds by token, with the types of their arguments. metadata is the field that every kind has.
+func (p *Package) Resources(importPath, alias string, metadata *emit.Field) (map[string]*emit.Resource, error) {
 	r := typeReader{
-		pkg:   &emit.Package{ImportPath: p.importPath, Name: p.name, Alias: alias},
+		pkg:   &emit.Package{ImportPath: importPath, Name: p.Name, Alias: alias},
 		types: map[string]ast.Expr{}, values: map[string]*emit.Value{metadata.Input.Name: metadata.Value}, deprecated: map[string]bool{},
 	}
 	for _, name := range []string{"resources" + emit.Suffix, "types" + emit.Suffix} {
@@ -60,19 +29,18 @@ func (p *crdPackage) readKinds(alias string, metadata *emit.Field) error {
 			err = r.add(name, text)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+			return nil, err
 		}
 	}
 	byToken := map[string]*emit.Resource{}
-	for _, declared := range p.declared {
+	for _, declared := range p.Kinds {
 		kind, err := r.kind(declared)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		byToken[kind.Token] = kind
 	}
-	p.kinds = byToken
-	return nil
+	return byToken, nil
 }
 
 // A typeReader builds the generator's description of a package from the declarations that the generator wrote.
@@ -106,16 +74,10 @@ func (r typeReader) add(name string, text []byte) error {
 	return nil
 }
 
-// kind reads one impl.Kind literal.
-func (r typeReader) kind(declared ast.Expr) (*emit.Resource, error) {
-	var name string
-	if nilPointer, ok := keyed(declared, "Resource").(*ast.CallExpr); ok {
-		if pointer, ok := ast.Unparen(nilPointer.Fun).(*ast.StarExpr); ok {
-			name = nameOf(pointer.X)
-		}
-	}
+func (r typeReader) kind(declared Kind) (*emit.Resource, error) {
+	name := declared.Name
 	kind := &emit.Resource{
-		Token: stringOf(keyed(declared, "Token")), Facts: &model.Kind{},
+		Token: declared.Token, Facts: &model.Kind{},
 		Type: emit.Symbol{Package: r.pkg, Name: name}, Constructor: emit.Symbol{Package: r.pkg, Name: "New" + name},
 		Args: &emit.Struct{Symbol: emit.Symbol{Package: r.pkg, Name: name + "Args"}},
 	}
@@ -126,10 +88,8 @@ func (r typeReader) kind(declared ast.Expr) (*emit.Resource, error) {
 	if err := r.fill(kind.Args, name); err != nil {
 		return nil, err
 	}
-	for _, rule := range elementsOf(keyed(declared, "Rules")) {
-		if i := slices.IndexFunc(kind.Args.Fields, func(f *emit.Field) bool { return f.Name == stringOf(keyed(rule, "Field")) }); i >= 0 {
-			kind.Args.Fields[i].Required = keyed(rule, "Required") != nil
-		}
+	for _, field := range kind.Args.Fields {
+		field.Required = slices.Contains(declared.required, field.Name)
 	}
 	return kind, nil
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A Target is one stack of one project.
@@ -27,6 +29,9 @@ type Outcome[R any] struct {
 	Err error
 }
 
+// maxProjects limits the memory of builds, each of which uses every core anyway.
+const maxProjects = 4
+
 // A Built is a project that is ready to run. It is released after the last of its stacks.
 type Built interface{ Release() }
 
@@ -43,14 +48,10 @@ func Run[B Built, R any](ctx context.Context, projects []Project, stderr io.Writ
 		}
 	}
 	var writing sync.Mutex
-	// A run spends part of its time waiting for its child processes, so one more than the cores keeps them busy.
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0)+1)
-	inTurn := func(label string, work func(io.Writer) error) error {
+	withLabel := func(label string, work func(io.Writer) error) error {
 		if len(outcomes) == 1 {
 			return work(stderr)
 		}
-		slots <- struct{}{}
-		defer func() { <-slots }()
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -59,16 +60,19 @@ func Run[B Built, R any](ctx context.Context, projects []Project, stderr io.Writ
 		return work(lines)
 	}
 
-	var all sync.WaitGroup
+	// Each project has its own limit for stacks. With one for all, a project would hold its
+	// build's lock while it waited for another's, and two commands could wait for each other.
+	var all errgroup.Group
+	all.SetLimit(min(max(runtime.GOMAXPROCS(0), 2), maxProjects))
 	rest := outcomes
 	for _, p := range projects {
 		own := rest[:len(p.Stacks)]
 		if rest = rest[len(p.Stacks):]; p.Err != nil {
 			continue
 		}
-		all.Go(func() {
+		all.Go(func() error {
 			var built B
-			err := inTurn(filepath.ToSlash(p.Dir), func(stderr io.Writer) (err error) {
+			err := withLabel(filepath.ToSlash(p.Dir), func(stderr io.Writer) (err error) {
 				built, err = build(ctx, p.Dir, stderr)
 				return err
 			})
@@ -76,22 +80,24 @@ func Run[B Built, R any](ctx context.Context, projects []Project, stderr io.Writ
 				for i := range own {
 					own[i].Err = err
 				}
-				return
+				return nil
 			}
 			defer built.Release()
-			var stacks sync.WaitGroup
+			var stacks errgroup.Group
+			stacks.SetLimit(runtime.GOMAXPROCS(0) + 1) // a run spends part of its time waiting
 			for i := range own {
-				stacks.Go(func() {
-					own[i].Err = inTurn(own[i].String(), func(stderr io.Writer) (err error) {
+				stacks.Go(func() error {
+					own[i].Err = withLabel(own[i].String(), func(stderr io.Writer) (err error) {
 						own[i].Result, err = run(ctx, built, own[i].Target, stderr)
 						return err
 					})
+					return nil
 				})
 			}
-			stacks.Wait()
+			return stacks.Wait()
 		})
 	}
-	all.Wait()
+	_ = all.Wait() // the errors are in the outcomes
 	return outcomes
 }
 

@@ -29,6 +29,8 @@ func main() {
 		"after-move":   afterMove,
 		"null-values":  nullValues,
 		"ambient":      ambientKubeconfig,
+		"from-files":   fromFiles,
+		"renamed":      renamed,
 	})
 }
 

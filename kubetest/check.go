@@ -51,12 +51,7 @@ func (s *Stack) check(options CheckOptions) (*check.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.findDerived(); err != nil {
-		return nil, err
-	}
 	var input check.Input
-	for _, o := range s.Objects {
-		input.Objects = append(input.Objects, o.source)
-	}
+	input.Objects, _ = s.printable()
 	return checker.Check(s.t.Context(), input)
 }

@@ -21,11 +21,12 @@ type Object struct {
 
 	t      testing.TB
 	stack  *Stack
-	source provider.Object
+	source provider.Object // with only the secrets that Pulumi marks
+	index  int             // in the result
 }
 
 // String names the object, and shows no secret.
-func (o *Object) String() string { return o.source.String() }
+func (o *Object) String() string { return o.stack.traced().Objects[o.index].String() }
 
 // Decode fills a struct that has JSON tags: one of the SDK's plain types, or one of
 // k8s.io/api. Unknown values stay unset.
@@ -40,20 +41,21 @@ func (o *Object) Decode(into any) {
 // has keys and indexes: "spec", "containers", "0", "image". A missing one fails the test.
 func (o *Object) IsSecret(path ...string) bool {
 	o.t.Helper()
-	return value.Contains[value.Secret](o.at(path))
+	if o.source.InChart() { // Helm knows no marks
+		return value.Contains[value.Secret](o.at(o.stack.traced().Objects[o.index].Fields, path))
+	}
+	return value.Contains[value.Secret](o.at(o.source.Fields, path))
 }
 
 // IsUnknown reports whether the value at a path is one that only a cluster or cloud could give,
-// or was computed from one. To find out, its first call may run the program again.
+// or was computed from one.
 func (o *Object) IsUnknown(path ...string) bool {
 	o.t.Helper()
-	o.stack.findDerivedUnknowns()
-	return value.IsUnknown(o.at(path))
+	return value.IsUnknown(o.at(o.source.Fields, path))
 }
 
-func (o *Object) at(path []string) any {
+func (o *Object) at(v any, path []string) any {
 	o.t.Helper()
-	var v any = o.source.Fields
 	for i, step := range path {
 		if value.IsUnknown(v) {
 			break

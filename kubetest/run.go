@@ -7,16 +7,24 @@ package kubetest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
+	"github.com/lazyk8s/lazyk8s/internal/tool/program/appliers"
 )
 
 // Options describe the world that a program runs in. The zero value is an empty one.
@@ -42,15 +50,17 @@ type Options struct {
 	KubeVersion string
 	// APIVersions tells Helm charts what the cluster serves besides the built-in kinds: "group/version" or "group/version/Kind".
 	APIVersions []string
+	// AllowUnknown lets the test go on when objects may be missing for want of a value, and lets YAML print [unknown].
+	AllowUnknown bool
 }
 
 // A Key is a resource's type token and name.
 type Key struct{ Type, Name string }
 
-const advice = "Supply it in kubetest.Options."
+const advice = "Supply the value in kubetest.Options, or set Options.AllowUnknown to go on without it."
 
 // Run runs a program. It fails the test if the program fails, if a required configuration
-// value is missing, or if two resources own the same object.
+// value is missing, if objects may be missing, or if two resources own the same object.
 func Run(t testing.TB, program pulumi.RunFunc, options Options) *Stack {
 	t.Helper()
 	stack, err := Try(t, program, options)
@@ -62,32 +72,60 @@ func Run(t testing.TB, program pulumi.RunFunc, options Options) *Stack {
 
 // Try is [Run] for a program that may fail: it returns the error, and then no stack.
 func Try(t testing.TB, program pulumi.RunFunc, options Options) (*Stack, error) {
-	stack := &Stack{t: t}
-	opts, secretKeys, err := options.simulation()
+	stack := &Stack{t: t, allowUnknown: options.AllowUnknown}
+	result, err := options.run(program, provider.Prior{})
 	if err != nil {
 		return nil, err
 	}
-	opts.Log = func(level, message string) {
-		if level != "info" {
-			stack.Warnings = append(stack.Warnings, message)
+	stack.again = func(prior provider.Prior) (*sim.Result, error) {
+		result, err := options.run(program, prior)
+		if err == nil {
+			result.TraceSecrets()
+		}
+		return result, err
+	}
+	stack.fill(result)
+	return stack, nil
+}
+
+func (o Options) run(program pulumi.RunFunc, prior provider.Prior) (*sim.Result, error) {
+	opts, err := o.simulation()
+	if err != nil {
+		return nil, err
+	}
+	opts.Provider.Prior = prior
+	dir, _ := os.Getwd()
+	entry := runtime.FuncForPC(reflect.ValueOf(program).Pointer())
+	file, line := entry.FileLine(entry.Entry())
+	source := appliers.Read(dir, manifest.Position{Source: sim.GoFile(dir, file), Line: line})
+	for _, key := range source.RequiredLate() {
+		// The namespace may be given elsewhere in the code.
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(opts.Config)), func(set string) bool { return strings.HasSuffix(":"+set, ":"+key) }) {
+			return nil, missingKey(key)
 		}
 	}
 	result, err := sim.Run(opts, func(session sim.Session) error {
 		return pulumi.RunErr(catchConfigPanic(program), func(info *pulumi.RunInfo) {
 			*info = pulumi.RunInfo{
 				Organization: opts.Organization, Project: opts.Project, Stack: opts.Stack, DryRun: true,
-				Config: session.Config, ConfigSecretKeys: secretKeys, MonitorAddr: session.Addr, EngineAddr: session.Addr,
+				Config: session.Config, ConfigSecretKeys: opts.SecretKeys, MonitorAddr: session.Addr, EngineAddr: session.Addr,
 			}
 		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := sim.CheckOwners(result.Objects); err != nil {
-		return nil, err
+	source.Suspected(result)
+	if _, err = (gap.Policy{AllowUnknown: o.AllowUnknown}).Decide(result.Gaps()); err != nil || sim.CheckOwners(result.Objects) != nil {
+		result.TraceSecrets() // the errors name objects
+		_, err = gap.Policy{AllowUnknown: o.AllowUnknown}.Decide(result.Gaps())
+		return nil, errors.Join(err, sim.CheckOwners(result.Objects))
 	}
-	stack.fill(result)
-	return stack, nil
+	return result, nil
+}
+
+func missingKey(key string) error {
+	return fmt.Errorf("the configuration value %s is required, but is not set; add it to Options.Config or Options.Secrets", key)
 }
 
 // catchConfigPanic turns the panic of Pulumi's config.Require functions into an error.
@@ -98,7 +136,7 @@ func catchConfigPanic(program pulumi.RunFunc) pulumi.RunFunc {
 			cause := recover()
 			switch fault, ok := sim.ParseConfigPanic(ctx.Project(), fmt.Sprint(cause)); {
 			case fault.Missing:
-				err = fmt.Errorf("the configuration value %s is required, but is not set; add it to Options.Config or Options.Secrets", fault.Key)
+				err = missingKey(fault.Key)
 			case ok:
 				err = fmt.Errorf("the configuration value %s does not have the type that the program requires", fault.Key)
 			case cause != nil:
@@ -109,10 +147,11 @@ func catchConfigPanic(program pulumi.RunFunc) pulumi.RunFunc {
 	}
 }
 
-func (o Options) simulation() (opts sim.Options, secretKeys []string, err error) {
+func (o Options) simulation() (opts sim.Options, err error) {
 	opts = sim.Options{
 		Organization: "organization", Project: cmp.Or(o.Project, "project"), Stack: cmp.Or(o.Stack, "test"),
 		Config: map[string]string{}, StandIns: provider.TextStandIns, Advice: advice,
+		Secrets: new(sim.Secrets), AllowUnknown: o.AllowUnknown, TraceExports: true,
 	}
 	qualify := func(key string) string {
 		if strings.Contains(key, ":") {
@@ -125,16 +164,17 @@ func (o Options) simulation() (opts sim.Options, secretKeys []string, err error)
 	}
 	for key, value := range o.Secrets {
 		opts.Config[qualify(key)] = value
-		secretKeys = append(secretKeys, qualify(key))
+		opts.SecretKeys = append(opts.SecretKeys, qualify(key))
+		opts.Secrets.Add(value)
 	}
 
 	if opts.Provider.Charts, err = charts.New(charts.Options{KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, Progress: os.Stderr}); err != nil {
-		return opts, nil, err
+		return opts, err
 	}
 	opts.Provider.Charts.SuppliedCharts, opts.Provider.Charts.SuppliedKustomizations = o.Charts, o.Kustomizations
 	if opts.Provider.Cluster, err = provider.ReadCluster("Options.Cluster", []byte(o.Cluster)); err != nil {
-		return opts, nil, err
+		return opts, err
 	}
 	opts.Answers, err = newAnswers(o)
-	return opts, secretKeys, err
+	return opts, err
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
@@ -27,9 +29,13 @@ type Stack struct {
 	// Warnings holds the warnings and errors that the program logged.
 	Warnings []string
 
-	t           testing.TB
-	findDerived func() error
-	unexpanded  error
+	t            testing.TB
+	allowUnknown bool
+	// traced returns the result with its secrets traced. That runs the program again, with values
+	// that the test did not choose, so it waits until the test wants something printed.
+	traced func() *sim.Result
+	// again runs the program as an update of an earlier deployment.
+	again func(provider.Prior) (*sim.Result, error)
 }
 
 // A Resource is one registration, or one Get.
@@ -53,7 +59,13 @@ func (r *Resource) DependsOn(other *Resource) bool {
 }
 
 func (s *Stack) fill(result *sim.Result) {
-	s.Exports, s.unexpanded = plainFields(result.Exports), result.CheckExpanded()
+	s.Exports, s.Warnings = plainFields(result.Exports), result.Warnings
+	s.traced = sync.OnceValue(func() *sim.Result { result.TraceSecrets(); return result })
+	for _, g := range result.Gaps() {
+		if g.Field == "" {
+			s.Warnings = append(s.Warnings, g.String())
+		}
+	}
 	own := map[*engine.Resource]*Resource{}
 	for _, r := range result.Resources {
 		own[r] = &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: plainFields(r.Inputs), result: result.Result, source: r}
@@ -65,29 +77,22 @@ func (s *Stack) fill(result *sim.Result) {
 			own[r].Dependencies = append(own[r].Dependencies, own[dependency])
 		}
 	}
-	for _, o := range result.Objects {
+	for i, o := range result.Objects {
 		s.Objects = append(s.Objects, &Object{
 			APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Patch: o.Patch,
-			Fields: plainFields(o.Fields), Resource: own[o.Resource], t: s.t, stack: s, source: o,
+			Fields: plainFields(o.Fields), Resource: own[o.Resource], t: s.t, stack: s, source: o, index: i,
 		})
 	}
-	objects := slices.Clone(s.Objects) // the test may filter or sort s.Objects
-	s.findDerived = sync.OnceValue(func() error {
-		err := result.FindDerivedUnknowns()
-		for i, o := range objects {
-			o.source = result.Objects[i]
-		}
-		return err
-	})
 }
 
-// findDerivedUnknowns may run the program again. A test's program can have side
-// effects, so that waits until the test asks a question that depends on it.
-func (s *Stack) findDerivedUnknowns() {
-	s.t.Helper()
-	if err := s.findDerived(); err != nil {
-		s.t.Fatal(err)
+// printable returns [Stack.Objects], which the test may have filtered, with their secrets traced, and the gaps that concern them.
+func (s *Stack) printable() (objects []provider.Object, gaps []gap.Gap) {
+	result := *s.traced()
+	for _, o := range s.Objects {
+		objects = append(objects, result.Objects[o.index])
 	}
+	result.Objects = objects
+	return objects, result.Gaps()
 }
 
 // Resource returns the resource with a type token and a name.
@@ -96,7 +101,7 @@ func (s *Stack) Resource(token, name string) *Resource {
 	return only(s.t, s.Resources, token+" "+name,
 		func(r *Resource) bool { return r.Type == token },
 		func(r *Resource) bool { return r.Name == name },
-		func(r *Resource) string { return r.URN })
+		func(r *Resource) string { return r.source.ShownURN() })
 }
 
 // Object returns the object of a kind, such as "Deployment", "apps/v1/Deployment" or
@@ -138,7 +143,7 @@ func (s *Stack) object(kind, namespace, name string, isKind func(*Object) bool) 
 		isKind, func(o *Object) bool { return o.source.Is(namespace, name) },
 		func(o *Object) string {
 			if o.Resource.Provider != nil {
-				return fmt.Sprintf("%s %s, of provider %q", o.APIVersion, o, o.Resource.Provider.Name)
+				return fmt.Sprintf("%s %s, of provider %q", o.APIVersion, o, o.Resource.Provider.source.ShownName())
 			}
 			return o.APIVersion + " " + o.String()
 		})

@@ -130,9 +130,7 @@ func TestGetKeepsSchemaExtensionsAndQuantities(t *testing.T) {
 }
 
 func TestWhatIsComputedFromAClusterIPIsUnknown(t *testing.T) {
-	runs := 0
 	stack := kubetest.Run(t, func(ctx *pulumi.Context) error {
-		runs++
 		service, err := corev1.NewService(ctx, "web", &corev1.ServiceArgs{Spec: corev1.ServiceSpecArgs{}})
 		if err != nil {
 			return err
@@ -140,6 +138,7 @@ func TestWhatIsComputedFromAClusterIPIsUnknown(t *testing.T) {
 		from := func(f func(string) string) pulumi.StringOutput {
 			return service.Spec.ClusterIP().Elem().ApplyT(f).(pulumi.StringOutput)
 		}
+		ctx.Export("hash", from(func(ip string) string { return fmt.Sprint(sha256.Sum256([]byte(ip))) }))
 		_, err = corev1.NewConfigMap(ctx, "copy", &corev1.ConfigMapArgs{Data: pulumi.StringMap{
 			"hash":   from(func(ip string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(ip))) }),
 			"parsed": from(func(ip string) string { return net.ParseIP(ip).String() }),
@@ -147,8 +146,8 @@ func TestWhatIsComputedFromAClusterIPIsUnknown(t *testing.T) {
 		}})
 		return err
 	}, kubetest.Options{})
-	if runs != 1 {
-		t.Errorf("Run ran the program %d times", runs)
+	if data := kubetest.Get[corev1.ConfigMapType](stack, "", "copy").Data; data["hash"] != "" || data["parsed"] != "" || stack.Exports["hash"] != nil {
+		t.Errorf("the test is handed %v and %v", data, stack.Exports)
 	}
 	if o := stack.Object("ConfigMap", "", "copy"); !o.IsUnknown("data", "hash") || !o.IsUnknown("data", "parsed") || o.IsUnknown("data", "type") {
 		t.Errorf("the wrong fields are unknown in %v", o.Fields)

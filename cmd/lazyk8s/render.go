@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
 	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
@@ -70,13 +71,18 @@ func runRender(cmd *cobra.Command, dir string, flags renderFlags) error {
 	if err != nil {
 		return err
 	}
-	printer := render.Printer{ShowSecrets: flags.showSecrets, AllowUnknown: flags.program.AllowUnknown, Advice: program.Advice}
-	documents, err := printer.Print(result.Objects)
+	gaps := result.Gaps()
+	accepted, err := gap.Policy{NeedsValues: true, NeedsSecrets: flags.showSecrets, AllowUnknown: flags.program.AllowUnknown}.Decide(gaps)
 	if err != nil {
 		return err
 	}
+	documents, err := render.Printer{ShowSecrets: flags.showSecrets}.Print(result.Objects)
+	if err != nil {
+		return err
+	}
+	var notes []string
 	if flags.out != "" {
-		err = render.WriteDir(cmd.Context(), flags.out, result.Stack.Project, documents)
+		notes, err = render.Dir{Path: flags.out, Project: result.Stack.Project, KeepOld: len(gaps) > 0}.Write(cmd.Context(), documents)
 	} else {
 		_, err = cmd.OutOrStdout().Write(render.Join(documents))
 	}
@@ -84,8 +90,16 @@ func runRender(cmd *cobra.Command, dir string, flags renderFlags) error {
 		return err
 	}
 
+	for _, g := range accepted {
+		if g.Field == "" { // a field shows its placeholder
+			cmd.PrintErrln("warning:", g)
+		}
+	}
 	for _, warning := range render.Warnings(documents) {
 		cmd.PrintErrln("warning:", warning)
+	}
+	for _, note := range notes {
+		cmd.PrintErrln(note)
 	}
 	noun := "objects"
 	if len(documents) == 1 {

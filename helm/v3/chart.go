@@ -44,7 +44,11 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 			if err := resolved.(chartArgs).checkDependencies(); err != nil {
 				return children.Expansion{}, err
 			}
-			return resolved.(chartArgs).expansionWithSecrets(ctx, name, args.Values)
+			r, err := resolved.(chartArgs).expansion(name)
+			if err == nil {
+				err = r.NoteSecrets(ctx, args.Values) // only the inputs say which of them are secret
+			}
+			return r, err
 		})
 	if err != nil {
 		return nil, err
@@ -56,23 +60,6 @@ func NewChart(ctx *pulumi.Context, name string, args ChartArgs, opts ...pulumi.R
 		return resources
 	}).(pulumi.ResourceArrayOutput)
 	return chart, nil
-}
-
-// expansionWithSecrets is given the values as inputs too, since only those say which of them are secret.
-func (a chartArgs) expansionWithSecrets(ctx *pulumi.Context, name string, values pulumi.MapInput) (children.Expansion, error) {
-	r, err := a.expansion(name)
-	if err != nil {
-		return r, err
-	}
-	var decoys any
-	if r.Secrets, decoys, err = children.SecretsIn(ctx.Context(), values); err != nil || r.Secrets.IsEmpty() {
-		return r, err
-	}
-	a.Values, _ = decoys.(map[string]any)
-	if decoy, err := a.expansion(name); err == nil {
-		r.DecoyArgs = pulumi.Map{"jsonOpts": decoy.Args["jsonOpts"], "decoy": pulumi.Bool(true)}
-	}
-	return r, nil
 }
 
 func (a chartArgs) expansion(name string) (children.Expansion, error) {

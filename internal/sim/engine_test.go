@@ -15,6 +15,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/yaml"
 	yamlv2 "github.com/lazyk8s/lazyk8s/yaml/v2"
@@ -160,16 +161,17 @@ func TestAProgramThatUsesNoOutputsRunsOnce(t *testing.T) {
 	}
 }
 
-func TestAllowUnknownTurnsRefusalsIntoWarnings(t *testing.T) {
-	var warnings []string
-	opts := sim.Options{AllowUnknown: true, Log: func(_, message string) { warnings = append(warnings, message) }}
-	objects(t, opts, func(ctx *pulumi.Context) error {
+func TestAllowUnknownTurnsRefusalsIntoGaps(t *testing.T) {
+	result, err := record(sim.Options{AllowUnknown: true}, func(ctx *pulumi.Context) error {
 		if err := ctx.Invoke("aws:index:getRegion", nil, new(struct{})); err != nil {
 			return err
 		}
 		return ctx.RegisterRemoteComponentResource("eks:index:Cluster", "c", nil, new(component))
 	})
-	if len(warnings) != 2 || !strings.Contains(warnings[0], "getRegion") || !strings.Contains(warnings[1], "objects are missing") {
-		t.Errorf("the warnings are %q", warnings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if gaps := result.Gaps(); len(gaps) != 2 || !strings.Contains(gaps[0].Message, "getRegion") || gaps[1].Kind != gap.MissingObjects || gaps[1].Position.Line == 0 {
+		t.Errorf("the gaps are %q", gaps)
 	}
 }

@@ -9,10 +9,9 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 )
-
-const sdkModule = "github.com/lazyk8s/lazyk8s"
 
 // UserCode returns the folder that holds the user's own Go code for the program in dir,
 // which is the root of its module, and that folder's import path.
@@ -22,11 +21,11 @@ func UserCode(dir string) (root, importPath string) {
 		if err != nil {
 			continue
 		}
-		if module := modfile.ModulePath(text); module != sdkModule {
+		if module := modfile.ModulePath(text); module != self.Module {
 			return root, module
 		}
 		// The examples share their module with the SDK, whose files are not the user's.
-		return dir, sdkModule + filepath.ToSlash(strings.TrimPrefix(dir, root))
+		return dir, self.Module + filepath.ToSlash(strings.TrimPrefix(dir, root))
 	}
 	return dir, ""
 }
@@ -51,6 +50,11 @@ func newLocator(programDir string) *locator {
 	l.programDir, _ = filepath.Abs(programDir)
 	l.root, l.module = UserCode(l.programDir)
 	return l
+}
+
+// GoFile returns the path to show for a file that the compiler has named, if it is hand-written code of the user's module, or "".
+func GoFile(programDir, name string) string {
+	return newLocator(programDir).goFile(strings.TrimPrefix(name, "/"))
 }
 
 // goFile returns the path of a hand-written Go file of the user's module, or "". The name is

@@ -23,15 +23,11 @@ type m = map[string]any
 
 func record(opts sim.Options, program pulumi.RunFunc) (*sim.Result, error) {
 	opts.Project, opts.Stack = "project", "stack"
-	result, err := sim.Run(opts, func(session sim.Session) error {
+	return sim.Run(opts, func(session sim.Session) error {
 		return pulumi.RunErr(program, func(info *pulumi.RunInfo) {
 			*info = pulumi.RunInfo{Project: opts.Project, Stack: opts.Stack, Config: session.Config, DryRun: true, MonitorAddr: session.Addr, EngineAddr: session.Addr}
 		})
 	})
-	if err != nil {
-		return nil, err
-	}
-	return result, result.FindDerivedUnknowns()
 }
 
 func objects(t *testing.T, opts sim.Options, program pulumi.RunFunc) map[string]provider.Object {
@@ -62,9 +58,9 @@ func create(ctx *pulumi.Context, kind, name string, fields m, opts ...pulumi.Res
 	return resource.(*kubernetes.GenericResource)
 }
 
-func group(args yamlv2.ConfigGroupArgs) pulumi.RunFunc {
+func group(args yamlv2.ConfigGroupArgs, opts ...pulumi.ResourceOption) pulumi.RunFunc {
 	return func(ctx *pulumi.Context) error {
-		_, err := yamlv2.NewConfigGroup(ctx, "group", &args)
+		_, err := yamlv2.NewConfigGroup(ctx, "group", &args, opts...)
 		return err
 	}
 }
@@ -99,7 +95,7 @@ func TestPatternsStartFromTheProgramsFolder(t *testing.T) {
 	}
 	for _, file := range []string{"*.yaml", "a.yaml"} {
 		args := yamlv2.ConfigGroupArgs{Files: pulumi.ToStringArray([]string{file})}
-		expectObjects(t, objects(t, sim.Options{Provider: provider.Options{Dir: dir}}, group(args)), "Namespace a")
+		expectObjects(t, objects(t, sim.Options{Provider: provider.Options{Dir: dir}}, group(args, yamlv2.AllowEmpty())), "Namespace a")
 	}
 }
 

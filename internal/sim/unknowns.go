@@ -4,11 +4,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
@@ -18,73 +19,63 @@ import (
 
 const encryptedPrefix, otherEncryptedPrefix = "encrypted-config-", "A_Second_Undecrypted_Text_"
 
-// EncryptedStandIn is what a program gets in place of a configuration value that cannot be decrypted.
-// Leaving the key out instead would make the program fall back to a default without a word.
-func EncryptedStandIn(key string) string {
-	return fmt.Sprintf("%s%.4x-not-read", encryptedPrefix, sha256.Sum256([]byte(key)))
+var encryptedID = regexp.MustCompile(`[0-9a-f]{8}-not-read`)
+
+// EncryptedStandIn is what a program gets in place of a configuration value that cannot be decrypted. It changes when
+// the value is set again. Leaving the key out instead would make the program fall back to a default without a word.
+func EncryptedStandIn(ciphertext string) string {
+	return fmt.Sprintf("%s%.4x-not-read", encryptedPrefix, sha256.Sum256([]byte(ciphertext)))
+}
+
+func fingerprint(v any) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, value.Reveal(v))))
 }
 
 // unknownFor returns the mark for a value that was made from stand-ins. encrypted is as in [value.Unknown].
 func unknownFor(v any, encrypted string) any {
-	unknown := value.Unknown{Encrypted: encrypted, Fingerprint: fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, value.Reveal(v))))}
+	unknown := value.Unknown{Encrypted: encrypted, Fingerprint: fingerprint(v)}
 	if encrypted != "" {
 		return value.Secret{Value: unknown}
 	}
 	return unknown
 }
 
-// markStandIns makes each value unknown that visibly holds a stand-in.
+// markStandIns makes each value unknown that visibly holds a stand-in, and each map that has one in a key.
 func (r *Result) markStandIns() {
 	markers := map[string][]string{}
 	for _, key := range r.opts.Encrypted {
-		markers[key] = []string{EncryptedStandIn(key), strings.Replace(EncryptedStandIn(key), encryptedPrefix, otherEncryptedPrefix, 1)}
+		markers[key] = encryptedID.FindAllString(r.opts.Config[key], -1)
 	}
-	// find reports whether v holds a stand-in, and names the keys if it holds only those of encrypted values.
-	find := func(v any) (encrypted string, found bool) {
-		if r.opts.StandIns.In(v) {
-			return "", true
+	mark := func(v any) any {
+		inner, _ := v.(map[string]any)
+		texts := slices.Sorted(maps.Keys(inner))
+		if text, ok := v.(string); ok {
+			texts = append(texts, text)
 		}
-		text, _ := v.(string)
-		var keys []string
-		for _, key := range r.opts.Encrypted {
-			if provider.Mentions(text, markers[key]...) {
-				keys = append(keys, key)
-			}
+		if v == r.opts.StandIns.Number || slices.ContainsFunc(texts, r.opts.StandIns.In) {
+			return unknownFor(v, "")
 		}
-		return strings.Join(keys, ", "), keys != nil
-	}
-	mark := func(fields map[string]any) map[string]any {
-		marked := maps.Clone(fields)
-		for key, field := range marked {
-			marked[key] = value.Rewrite(field, func(v any) any {
-				inner, _ := v.(map[string]any)
-				for _, part := range slices.Sorted(maps.Keys(inner)) {
-					if encrypted, found := find(part); found {
-						return unknownFor(v, encrypted)
-					}
-				}
-				if encrypted, found := find(v); found {
-					return unknownFor(v, encrypted)
-				}
-				return v
-			})
+		keys := slices.DeleteFunc(slices.Clone(r.opts.Encrypted), func(key string) bool {
+			return !slices.ContainsFunc(texts, func(text string) bool { return provider.Mentions(text, markers[key]...) })
+		})
+		if len(keys) > 0 {
+			return unknownFor(v, strings.Join(keys, ", "))
 		}
-		return marked
+		return v
 	}
-	r.Exports = mark(r.Exports)
-	for _, resource := range r.Resources {
-		resource.Inputs = mark(resource.Inputs)
-	}
-	for i, o := range r.Objects {
-		r.Objects[i] = o.WithFields(mark(o.Fields))
+	for _, own := range r.records() {
+		fields := maps.Clone(own.fields)
+		for key, field := range fields {
+			fields[key] = value.Rewrite(field, mark)
+		}
+		own.set(fields)
 	}
 }
 
-// FindDerivedUnknowns marks the objects' values that the program computed from a stand-in, such as a
-// hash of a Service's clusterIP. It runs the program again with other stand-ins, and sees what changes.
-// A program that cannot have used a stand-in is not run again.
-func (r *Result) FindDerivedUnknowns() error {
-	if slices.ContainsFunc(r.Resources, mayUseStandIns) {
+// markDerivedUnknowns marks what the program computed from a stand-in, such as a hash of a
+// Service's clusterIP. A program that cannot have used a stand-in is not run again.
+func (r *Result) markDerivedUnknowns() error {
+	if r.opts.TraceExports && len(r.Exports) > 0 || slices.ContainsFunc(r.Resources, mayUseStandIns) {
 		other := r.opts
 		other.StandIns = provider.OtherStandIns
 		if err := r.markChanges(other, ""); err != nil {
@@ -116,126 +107,79 @@ const confirmations = 2
 
 // markChanges makes each value unknown that changes when, and only when, the program runs with the other options.
 func (r *Result) markChanges(other Options, encrypted string) error {
-	type key struct {
-		urn string
-		nth int
+	records := r.records()
+	same, changed := make([][]any, len(records)), make([][]any, len(records))
+	for i, own := range records {
+		same[i] = []any{own.fields}
 	}
-	index := func(objects []provider.Object) (keys []key, fields map[key]any) {
-		fields, counts := map[key]any{}, map[string]int{}
-		for _, o := range objects {
-			k := key{o.Resource.URN, counts[o.Resource.URN]}
-			counts[k.urn]++
-			keys, fields[k] = append(keys, k), o.Fields
+	add := func(to [][]any, opts Options) ([]*record, error) {
+		result, err := run(opts, r.program, Session{Repeat: true})
+		twins, extra := pair(records, result)
+		for i, twin := range twins {
+			to[i] = append(to[i], twin.fields)
 		}
-		return keys, fields
+		return extra, err
 	}
-	keys, first := index(r.Objects)
-	same, changed := map[key][]any{}, map[key][]any{}
-	add := func(to map[key][]any, opts Options) error {
-		result, err := run(opts, r.program, true)
+	for round := 0; ; round++ {
+		extra, err := add(changed, other)
 		if err != nil {
 			return err
 		}
-		_, fields := index(result.Objects)
-		for _, k := range keys {
-			to[k] = append(to[k], fields[k])
+		found, marked := false, make([]map[string]any, len(records))
+		mark := func(v, _ any) any {
+			if value.IsUnknown(v) {
+				return v
+			}
+			found = true
+			return unknownFor(v, encrypted)
 		}
-		return nil
-	}
-	for _, k := range keys {
-		same[k] = []any{first[k]}
-	}
-
-	for round := 0; ; round++ {
-		if err := add(changed, other); err != nil {
-			return err
-		}
-		marked := map[int]map[string]any{}
-		for i, k := range keys {
-			if fields, found := markObject(same[k], changed[k], encrypted); found {
-				marked[i] = fields
+		for i, own := range records {
+			if twin, _ := changed[i][0].(map[string]any); twin == nil && own.object != nil { // it exists only with one stand-in
+				marked[i] = value.MergeFields(own.fields, value.Nest(mark(own.object.Name, nil), "metadata", "name"))
+			} else {
+				marked[i] = markFields(same[i], changed[i], mark)
 			}
 		}
-		if len(marked) == 0 || round == confirmations {
-			for i, fields := range marked {
-				r.Objects[i] = r.Objects[i].WithFields(fields)
+		if !found || round == confirmations {
+			for i, own := range records {
+				own.set(marked[i])
 			}
+			r.noteMissing(extra)
 			return nil
 		}
-		if err := add(same, r.opts); err != nil {
+		if _, err := add(same, r.opts); err != nil {
 			return err
 		}
 	}
 }
 
-// markObject takes an object's fields from several runs, nil where a run lacked it, and reports whether it marked any.
-func markObject(same, changed []any, encrypted string) (fields map[string]any, found bool) {
-	fields, _ = same[0].(map[string]any)
-	if allEqual(changed) && changed[0] == nil && !slices.Contains(same, nil) {
-		// The resource's name, or its existence, depends on a stand-in.
-		return value.MergeFields(fields, value.Nest(unknownFor(value.At(fields, "metadata", "name"), encrypted), "metadata", "name")), true
-	}
-	fields = maps.Clone(fields)
-	for key := range fields {
-		field := func(v any) any { return value.At(v, key) }
-		fields[key] = markValue(each(same, field), each(changed, field), encrypted, &found)
-	}
-	return fields, found
-}
-
-// markValue returns same[0] with the smallest parts replaced that are steady within each list but differ between the two.
-func markValue(same, changed []any, encrypted string, found *bool) any {
-	if reflect.DeepEqual(same[0], changed[0]) {
-		return same[0]
-	}
-	below := func(part func(any) any) any {
-		return markValue(each(same, part), each(changed, part), encrypted, found)
-	}
-	switch v := same[0].(type) {
-	case value.Unknown:
-		return v
-	case value.Secret:
-		return value.Secret{Value: below(func(v any) any {
-			secret, _ := v.(value.Secret)
-			return secret.Value
-		})}
-	case map[string]any:
-		if other, ok := changed[0].(map[string]any); ok && maps.EqualFunc(v, other, func(any, any) bool { return true }) {
-			fields := make(map[string]any, len(v))
-			for key := range v {
-				fields[key] = below(func(v any) any { return value.At(v, key) })
-			}
-			return fields
-		}
-	case []any:
-		if other, ok := changed[0].([]any); ok && len(other) == len(v) {
-			items := make([]any, len(v))
-			for i := range v {
-				items[i] = below(func(v any) any {
-					if list, _ := v.([]any); i < len(list) {
-						return list[i]
-					}
-					return nil
-				})
-			}
-			return items
+// noteMissing records the objects that only a run with other stand-ins made.
+func (r *Result) noteMissing(extra []*record) {
+	for _, other := range extra {
+		if other.object != nil {
+			r.AddGap(gap.MissingObjects, other.resource.Position, "whether this creates a "+other.object.Kind+" depends on a value that is not known here")
 		}
 	}
-	if !allEqual(same) || !allEqual(changed) {
-		return same[0]
-	}
-	*found = true
-	return unknownFor(same[0], encrypted)
 }
 
-func each(values []any, part func(any) any) []any {
-	parts := make([]any, len(values))
-	for i, v := range values {
-		parts[i] = part(v)
+// fingerprintUnknowns runs the program with a stand-in for every unknown output, so that no ApplyT is
+// skipped, and notes what it then makes in the place of each unknown value.
+func (r *Result) fingerprintUnknowns() {
+	records := r.records()
+	if !slices.ContainsFunc(records, func(own *record) bool {
+		return own.resource != nil && value.Contains[value.Unknown](own.fields) && strings.Contains(own.resource.Type, provider.Package)
+	}) {
+		return
 	}
-	return parts
-}
-
-func allEqual(values []any) bool {
-	return !slices.ContainsFunc(values, func(v any) bool { return !reflect.DeepEqual(v, values[0]) })
+	other, _ := run(r.opts, r.program, Session{Repeat: true, ResolveUnknowns: true}) // what a failure leaves out gets no fingerprint
+	twins, _ := pair(records, other)
+	for i, own := range records {
+		own.set(markFields([]any{own.fields}, []any{twins[i].fields}, func(v, twin any) any {
+			if unknown, ok := v.(value.Unknown); ok && twin != nil && !value.ContainsFunc(twin, func(v any) bool { return v == value.Unknown{} }) {
+				unknown.Fingerprint = fingerprint(twin)
+				return unknown
+			}
+			return v
+		}))
+	}
 }

@@ -15,8 +15,6 @@ import (
 type Expansion struct {
 	Function string
 	Args     pulumi.Map
-	// DecoyArgs are Args with a decoy in place of each secret, if there are secrets.
-	DecoyArgs pulumi.Map
 	Settings
 }
 
@@ -61,10 +59,10 @@ func (r Expansion) register(ctx *pulumi.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var reply, decoy struct {
+	var reply struct {
 		Result []map[string]any `pulumi:"result"`
-		// Only the simulated provider of render and kubetest sets this. The plugin would download the chart again.
-		Repeatable bool `pulumi:"repeatable"`
+		// Only the simulated provider sets this. It finds what depends on a secret more exactly than a search can.
+		Traced bool `pulumi:"traced"`
 	}
 	// Invoke would drop a reply that it cannot read, and with it every object.
 	secret, err := ctx.InvokePackageRaw(r.Function, r.Args, &reply, "", options...)
@@ -84,11 +82,8 @@ func (r Expansion) register(ctx *pulumi.Context) (any, error) {
 	}
 	if secret {
 		r.Secrets = conceal.Everything()
-	} else if reply.Repeatable && r.DecoyArgs != nil {
-		// If the chart refuses the decoys, the provider has warned of it, and the secrets are found by their text.
-		if _, err := ctx.InvokePackageRaw(r.Function, r.DecoyArgs, &decoy, "", options...); err == nil {
-			r.Secrets.Compare(reply.Result, decoy.Result)
-		}
+	} else if reply.Traced {
+		r.Secrets = conceal.Secrets{}
 	}
 	set, err := Register(ctx, objects, r.Settings)
 	return &set, err

@@ -1,58 +1,54 @@
 package children
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
-// SecretsIn returns the secrets among a chart's values, which must be known by now.
-// It also returns the values with a [conceal.Decoy] in place of each secret.
-func SecretsIn(ctx context.Context, values any) (secrets conceal.Secrets, decoy any, err error) {
-	decoy, err = addSecrets(ctx, &secrets, values)
-	return secrets, decoy, err
+// NoteSecrets finds the secrets among a chart's values, which must be known by now. The values
+// travel as one JSON text, so the simulated provider, which traces secrets, is told where they are.
+func (r *Expansion) NoteSecrets(ctx *pulumi.Context, values any) error {
+	paths, err := r.addSecrets(ctx, values, []string{})
+	if _, simulated := ctx.GetConfig(manifest.SourceConfig); simulated {
+		r.Args["secretPaths"] = pulumi.ToStringArrayArray(paths)
+	}
+	return err
 }
 
-func addSecrets(ctx context.Context, secrets *conceal.Secrets, value any) (decoy any, err error) {
+func (r *Expansion) addSecrets(ctx *pulumi.Context, value any, path []string) (paths [][]string, err error) {
 	if impl.IsUnset(value) {
 		return nil, nil
 	}
-	switch v := reflect.ValueOf(value); {
-	case v.Kind() == reflect.Map:
-		fields := map[string]any{}
-		for key, field := range v.Seq2() {
-			if fields[fmt.Sprint(key)], err = addSecrets(ctx, secrets, field.Interface()); err != nil {
+	if v := reflect.ValueOf(value); v.Kind() == reflect.Map || v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8 {
+		for key, part := range v.Seq2() {
+			more, err := r.addSecrets(ctx, part.Interface(), append(slices.Clip(path), fmt.Sprint(key)))
+			if err != nil {
 				return nil, err
 			}
+			paths = append(paths, more...)
 		}
-		return fields, nil
-	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8:
-		items := make([]any, v.Len())
-		for i := range items {
-			if items[i], err = addSecrets(ctx, secrets, v.Index(i).Interface()); err != nil {
-				return nil, err
-			}
-		}
-		return items, nil
+		return paths, nil
 	}
-	result, err := internals.UnsafeAwaitOutput(ctx, pulumi.ToOutput(value))
+	result, err := internals.UnsafeAwaitOutput(ctx.Context(), pulumi.ToOutput(value))
 	if err != nil || !result.Secret {
-		return result.Value, err
+		return nil, err
 	}
 	// The plugin gets the JSON form too.
 	var tree any
 	if text, err := json.Marshal(result.Value); err != nil || json.Unmarshal(text, &tree) != nil {
-		*secrets = conceal.Everything()
+		r.Secrets = conceal.Everything()
 	}
-	secrets.Add(tree)
-	return conceal.Decoy(tree), nil
+	r.Secrets.Add(tree)
+	return [][]string{path}, nil
 }
 
 func toSecret(value any) any { return pulumi.ToSecret(value) }

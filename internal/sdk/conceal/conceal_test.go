@@ -1,11 +1,11 @@
 package conceal
 
 import (
-	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -86,48 +86,31 @@ func TestAShortLineIsFoundWhereItStandsAlone(t *testing.T) {
 	}
 }
 
-func TestComparisonIsExact(t *testing.T) {
-	template := func(user string, port float64) m {
-		return configMap("app", m{
-			"user": user, "initial": user[:1], "sum": fmt.Sprintf("%x", sha256.Sum256([]byte(user))), "port": port,
-			"list": []any{"a", user}, "byUser": m{user: "x"}, "image": "postgres:16", "replicas": 1.0, "postgres": "on",
-		})
+func TestAStandInHasTheShapeAndNoCharacterOfItsSecret(t *testing.T) {
+	for secret, shape := range map[any]string{
+		"a": `^[b-f]$`, "zZ9": `^[a-y][A-Y][1-8]$`, "?!": `^\?[$*^~]$`, "--": `^[a-z]{2}$`, "пароль": `^[à-ë]{6}$`, "true": `^false$`, true: `^false$`,
+		"00ff-1e": `^[1-9]{2}[a-e]{2}-[2-9][a-df]$`, "a+b/Zg==": `^[b-z]\+[ac-z]/[A-Y][a-fh-z]==$`, "x://u:%40@h": `^[a-z]://[a-z]:%7E@[a-z]$`,
+		0.0: `^[1-9]$`, -10.0: `^-[2-9][1-9]$`, 1.7e308: `^1e\+308$`,
+		`{"z": ["x\n", 5, false]}`: `^{"a\w{8}":\[.*\],"z":\["[a-wyz]\\n",[1-46-9],true\]}$`,
+	} {
+		for range 200 {
+			if got := StandIn(secret); fmt.Sprintf("%T", got) != fmt.Sprintf("%T", secret) || !regexp.MustCompile(shape).MatchString(fmt.Sprint(got)) {
+				t.Fatalf("the stand-in for %v is %v", secret, got)
+			}
+		}
 	}
-	s, rendered := secretsOf("postgres", 1.0), template("postgres", 1)
-	if got := hiddenKeys(s, rendered); got != "*" {
-		t.Errorf("by text alone, these are hidden: %s", got)
-	}
-	s.Compare([]m{rendered}, []m{template(Decoy("postgres").(string), Decoy(1.0).(float64))})
-	if got, want := hiddenKeys(s, rendered), "byUser initial list port sum user"; got != want {
-		t.Errorf("hidden are %s, want %s", got, want)
-	}
-
-	// As if by a transformation.
-	renamed := configMap("other", m{"sum": rendered["data"].(m)["sum"], "copy": "user postgres", "new": "text"})
-	if got, want := hiddenKeys(s, renamed), "copy sum"; got != want {
-		t.Errorf("after a renaming, hidden are %s, want %s", got, want)
+	if secret := strings.Repeat("s", 16); StandIn(secret) == StandIn(secret) {
+		t.Error("a stand-in follows from its secret")
 	}
 }
 
-func TestComparisonPairsObjects(t *testing.T) {
-	objects := []m{
-		configMap("job-abc", m{"a": "plain"}), configMap("only-with-secret", m{"a": "other"}),
-		configMap("last", m{"a": "plain"}), configMap("last", m{"b": "x"}),
+func TestMarkHidesFieldsAndKeys(t *testing.T) {
+	s := secretsOf(`{"password": "hunter2"}`, 5432.0)
+	if got := hiddenKeys(s, configMap("a", m{"url": "db://hunter2@db", "port": 5432.0, "other": "text"})); got != "port url" {
+		t.Errorf("hidden are %s", got)
 	}
-	s := secretsOf("password")
-	s.Compare(objects, []m{configMap("job-xyz", m{"a": "plain"}), {"kind": "Service"}, objects[2], configMap("last", m{"b": "y"})})
-	for i, want := range []string{"", "a", "", "b"} {
-		if got := hiddenKeys(s, objects[i]); got != want {
-			t.Errorf("in object %d, hidden are %q, want %q", i, got, want)
-		}
-	}
-}
-
-func TestDecoyDiffers(t *testing.T) {
-	for _, secret := range []any{"a", "zZ9", "!?", "пароль", 0.0, 9.0, -0.5, 1.7e308} {
-		if decoy := Decoy(secret); decoy == secret || fmt.Sprintf("%T", decoy) != fmt.Sprintf("%T", secret) {
-			t.Errorf("the decoy of %v is %v", secret, decoy)
-		}
+	if got := hiddenKeys(s, configMap("a", m{"hunter2": "text"})); got != "*" {
+		t.Errorf("hidden are %s", got)
 	}
 }
 

@@ -18,8 +18,8 @@ const (
 	minCaselessPiece = 8
 )
 
-// texts holds the texts by which secrets show in a field. All but encoded are in lower case.
-type texts struct {
+// Secrets holds the texts by which secrets show in a field or a message. All but encoded are in lower case. The zero value has none.
+type Secrets struct {
 	// anywhere holds each whole secret, however short, and its longer pieces.
 	anywhere []string
 	// encoded holds short pieces of base64, which count only in their own case.
@@ -45,6 +45,9 @@ func (s *Secrets) Add(tree any) {
 		// Helm prints a large number with an exponent unless told otherwise.
 		s.Add([]any{strconv.FormatFloat(tree, 'f', -1, 64), strconv.FormatFloat(tree, 'g', -1, 64)})
 	case string:
+		if parts, ok := parseJSON(tree); ok {
+			s.Add(parts)
+		}
 		// A template may indent a text, so each line counts by itself.
 		lines := strings.Split(tree, "\n")
 		hasLongLine := slices.ContainsFunc(lines, isLong)
@@ -66,12 +69,13 @@ func isLong(line string) bool {
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func (t *texts) addWhole(text string) {
+func (s *Secrets) addWhole(text string) {
 	asJSON, _ := json.Marshal(text) // A string always has a JSON form.
-	quoted := strconv.Quote(text)
+	unwrap := func(quoted string) string { return quoted[1 : len(quoted)-1] }
+	quoted := unwrap(strconv.Quote(text))
 	forms := []string{
-		text, quoted[1 : len(quoted)-1], string(asJSON[1 : len(asJSON)-1]), strings.ReplaceAll(text, "'", "''"),
-		url.QueryEscape(text), base64.StdEncoding.EncodeToString([]byte(text)),
+		text, quoted, unwrap(strconv.Quote(quoted)), unwrap(string(asJSON)), strings.ReplaceAll(text, "'", "''"),
+		url.QueryEscape(text), url.PathEscape(text), url.User(text).String(), base64.StdEncoding.EncodeToString([]byte(text)),
 	}
 	// Inside longer base64 a text starts at one of three offsets, and shares its end characters with its neighbours.
 	for shift := range 3 {
@@ -80,21 +84,21 @@ func (t *texts) addWhole(text string) {
 		case len(piece) >= minCaselessPiece:
 			forms = append(forms, piece)
 		case len(piece) >= minPiece-1:
-			t.encoded = append(t.encoded, piece)
+			s.encoded = append(s.encoded, piece)
 		default:
-			t.tiny = append(t.tiny, strings.ToLower(text))
+			s.tiny = append(s.tiny, strings.ToLower(text))
 		}
 	}
 	for _, form := range forms {
-		t.anywhere = append(t.anywhere, strings.ToLower(form))
+		s.anywhere = append(s.anywhere, strings.ToLower(form))
 	}
 }
 
-func (t texts) showIn(text string) bool {
+func (s Secrets) showIn(text string) bool {
 	lower := strings.ToLower(text)
-	return containsAny(lower, t.anywhere) || containsAny(text, t.encoded) ||
-		slices.ContainsFunc(t.words, func(word string) bool { return standsAlone(word, lower) }) ||
-		len(t.tiny) > 0 && containsAny(strings.ToLower(decodedParts(text)), t.tiny)
+	return containsAny(lower, s.anywhere) || containsAny(text, s.encoded) ||
+		slices.ContainsFunc(s.words, func(word string) bool { return standsAlone(word, lower) }) ||
+		len(s.tiny) > 0 && containsAny(strings.ToLower(decodedParts(text)), s.tiny)
 }
 
 func containsAny(text string, parts []string) bool {

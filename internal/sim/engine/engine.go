@@ -20,6 +20,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
+
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 )
 
 // Options describe the stack that a program runs in.
@@ -31,7 +33,7 @@ type Options struct {
 	Answers Answers
 	// Advice is the sentence that ends an [UnknownError]. It tells the user how to supply a value.
 	Advice string
-	// AllowUnknown turns an [UnknownError] into a warning, and makes the result unknown.
+	// AllowUnknown turns an [UnknownError] into a gap, and makes the result unknown.
 	AllowUnknown bool
 	// Locate, if not nil, is given a Go file's name as the compiler recorded it.
 	// It returns the path to show if the file is the user's own, and otherwise "".
@@ -47,6 +49,8 @@ type Result struct {
 	Resources []*Resource
 	// Exports are the stack's outputs.
 	Exports map[string]any
+	// Tolerated are the gaps that the engine and the providers recorded.
+	Tolerated []gap.Gap
 	// Finished reports whether the program came to its end without an error.
 	Finished bool
 }
@@ -69,6 +73,7 @@ type Engine struct {
 	invokeTransforms []*pulumirpc.Callback
 	callbackConns    map[string]*grpc.ClientConn
 	refusals         []error
+	gaps             []gap.Gap
 	signalsEnd       bool // the SDK is new enough to call SignalAndWaitForShutdown
 	finished         bool
 }
@@ -103,7 +108,7 @@ func Start(opts Options) (*Engine, error) {
 // Addr returns the address of both services.
 func (e *Engine) Addr() string { return e.listener.Addr().String() }
 
-// Stop stops the engine and returns what it recorded. It fails if any request
+// Stop stops the engine and returns what it recorded. It returns an error too if any request
 // was refused, even when the program ignored that, since objects may be missing.
 func (e *Engine) Stop() (*Result, error) {
 	e.server.Stop()
@@ -116,11 +121,8 @@ func (e *Engine) Stop() (*Result, error) {
 	for _, conn := range e.callbackConns {
 		errs = append(errs, conn.Close())
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
 
-	result := &Result{Finished: e.finished}
+	result := &Result{Tolerated: e.gaps, Finished: e.finished}
 	for _, r := range e.resources {
 		if r == e.stack {
 			result.Exports = r.outputs
@@ -129,7 +131,7 @@ func (e *Engine) Stop() (*Result, error) {
 		}
 	}
 	slices.SortFunc(result.Resources, func(a, b *Resource) int { return cmp.Compare(a.URN, b.URN) })
-	return result, nil
+	return result, errors.Join(errs...)
 }
 
 func (e *Engine) recordRefusal(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {

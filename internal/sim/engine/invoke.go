@@ -21,7 +21,7 @@ func (e *Engine) Invoke(ctx context.Context, req *pulumirpc.ResourceInvokeReques
 		return nil, fmt.Errorf("the arguments of function %s: %w", call.Token, err)
 	}
 	result, err := e.invoke(ctx, call)
-	if e.tolerates(err, "The result is unknown, which a call that does not return an Output reads as empty values.") {
+	if e.tolerates(nil, err, "The result is unknown, which a call that does not return an Output reads as empty values") {
 		return &pulumirpc.ResourceInvokeResponse{Unknown: true}, nil
 	} else if err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
@@ -73,12 +72,3 @@ func Unknownf(format string, args ...any) error { return UnknownError(fmt.Sprint
 type PrivateError string
 
 func (e PrivateError) Error() string { return string(e) }
-
-// tolerates reports whether the run may go on after err, and if so warns of the consequence.
-func (e *Engine) tolerates(err error, consequence string) bool {
-	if !e.opts.AllowUnknown || !errors.As(err, new(UnknownError)) {
-		return false
-	}
-	e.Log("warning", err.Error()+". "+consequence)
-	return true
-}

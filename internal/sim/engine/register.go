@@ -111,7 +111,7 @@ func (e *Engine) preview(ctx context.Context, r *Resource, secretOutputs []strin
 		r.ID, r.outputs = "provider", value.MergeFields(r.Inputs, nil)
 	} else if provider := e.opts.Providers[r.Package()]; provider != nil {
 		state, err := provider.Preview(ctx, r)
-		if err != nil && !e.tolerates(err, "What depends on it is unknown or missing.") {
+		if err != nil && !e.tolerates(r, err, "What depends on it is unknown or missing") {
 			return err
 		}
 		r.ID, r.outputs, r.Unexpanded = cmp.Or(state.ID, r.ID), state.Outputs, err != nil
@@ -148,7 +148,7 @@ func (e *Engine) construct(ctx context.Context, component *Resource) error {
 		err = Unknownf("the outputs of this component come from its plugin, which does not run here")
 	}
 	if err != nil {
-		if err = fmt.Errorf("%s: %w", component, err); !e.tolerates(err, "Its outputs are unknown, and its objects are missing.") {
+		if err = fmt.Errorf("%s: %w", component, err); !e.tolerates(component, err, "Its outputs are unknown, and its objects are missing") {
 			return err
 		}
 		outputs = unknownMap()

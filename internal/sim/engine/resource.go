@@ -48,6 +48,8 @@ type Resource struct {
 	Applier manifest.Position
 	// UsesOutputs is true if an input came from another resource, or the user's code made it inside an ApplyT.
 	UsesOutputs bool
+	// SecretName is true if its name may be made from a secret. Then Name and URN must not be printed.
+	SecretName bool
 	// Transformed is true if a transform changed its inputs.
 	Transformed bool
 	// Unexpanded is true if its provider needed an unknown value, and [Options.AllowUnknown] let the run go on.
@@ -61,7 +63,18 @@ type Resource struct {
 }
 
 // String returns the resource's type and name.
-func (r *Resource) String() string { return fmt.Sprintf("%s %q", r.Type, r.Name) }
+func (r *Resource) String() string { return fmt.Sprintf("%s %q", r.Type, r.ShownName()) }
+
+// ShownName returns the name to print.
+func (r *Resource) ShownName() string {
+	if r.SecretName {
+		return "[secret]"
+	}
+	return r.Name
+}
+
+// ShownURN returns the URN to print.
+func (r *Resource) ShownURN() string { return strings.TrimSuffix(r.URN, r.Name) + r.ShownName() }
 
 // Outputs returns the resource's outputs. It may be called once the engine has stopped.
 func (r *Resource) Outputs() map[string]any { return r.outputs }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
@@ -96,7 +97,7 @@ func (k *Kubernetes) readFile(file any) ([]byte, error) {
 	}
 	content, err := source.ReadWithWD(dir)
 	if err != nil && source.IsURI() {
-		return nil, fmt.Errorf("%s cannot be downloaded", withoutCredentials(source.URI)) // the cause quotes the whole URL
+		return nil, fmt.Errorf("%s cannot be downloaded", redact.URL(source.URI)) // the cause quotes the whole URL
 	} else if err != nil {
 		return nil, err
 	}

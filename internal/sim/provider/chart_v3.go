@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
@@ -37,8 +36,7 @@ type templateOptions struct {
 	} `json:"fetch_opts"`
 }
 
-// helmTemplate answers the function that a helm/v3 Chart calls. Only the program knows which
-// values are secret, so it marks the fields itself. The answer invites it to call again with decoys.
+// helmTemplate answers the function that a helm/v3 Chart calls.
 func (k *Kubernetes) helmTemplate(ctx context.Context, call engine.Call) (map[string]any, error) {
 	var opts templateOptions
 	if err := json.Unmarshal([]byte(value.Text(call.Args, "jsonOpts")), &opts); err != nil {
@@ -53,26 +51,35 @@ func (k *Kubernetes) helmTemplate(ctx context.Context, call engine.Call) (map[st
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
 	}
-	if call.Args["decoy"] == true {
-		response, ok := k.renderDecoy(ctx, label, chart)
-		if !ok {
-			return nil, engine.PrivateError("the chart does not render with decoys")
-		}
-		objects := []any{}
-		for _, o := range response.Objects {
-			objects = append(objects, k.withFunctionNamespace(identify(o.Fields), opts.Namespace).Fields)
-		}
-		return value.Nest(objects, "result"), nil
+	var values any = chart.Values
+	paths, _ := value.Items(call.Args["secretPaths"])
+	for _, path := range paths {
+		steps, _ := value.Items(path)
+		values = concealAt(values, steps)
 	}
-	response, err := k.expand(ctx, label, expand.Request{Chart: &chart}, conceal.Secrets{})
+	chart.Values = k.give(values)
+	response, err := k.expand(ctx, label, expand.Request{Chart: &chart})
 	if response.Error != "" {
 		return nil, engine.PrivateError(response.Error)
 	} else if err != nil {
 		return nil, err
 	}
 	result := k.functionResult(k.typedObjects(label, response.Objects), opts.Namespace)
-	result["repeatable"] = true
+	result["traced"] = true
 	return result, nil
+}
+
+// concealAt marks the value at a path of keys and indexes.
+func concealAt(v any, path []any) any {
+	if len(path) == 0 {
+		return value.Conceal(v)
+	}
+	return value.Map(v, func(key string, part any) any {
+		if key == path[0] {
+			return concealAt(part, path[1:])
+		}
+		return part
+	})
 }
 
 // noteChartInputs marks each helm/v3 Chart whose values may have come from another object's outputs.

@@ -3,16 +3,13 @@ package provider
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/archive"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/asset"
 	"gopkg.in/yaml.v3"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
@@ -20,12 +17,8 @@ import (
 
 // chartValues are the values of a helm/v4 Chart or a Release, in the form that Helm takes.
 type chartValues struct {
-	// decoy is like plain, with a decoy in place of each secret.
-	plain, decoy struct {
-		inline map[string]any
-		files  []expand.File
-	}
-	secrets conceal.Secrets
+	inline map[string]any
+	files  []expand.File
 	// unknown has the paths of the values for which Helm gets a stand-in.
 	unknown []string
 }
@@ -42,27 +35,27 @@ func (k *Kubernetes) readValues(r *engine.Resource) (*chartValues, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.plain.inline, _ = value.Reveal(inline).(map[string]any)
-	v.decoy.inline, _ = v.withDecoys(inline).(map[string]any)
+	v.inline = k.give(inline)
 
 	files, _ := value.Items(r.Inputs["valueYamlFiles"])
 	for i, item := range files {
 		file := expand.File{Name: fmt.Sprintf("ValueYamlFiles[%d]", i)}
 		if source, ok := item.(*asset.Asset); ok {
-			file.Name = cmp.Or(source.Path, withoutCredentials(source.URI), file.Name)
+			file.Name = cmp.Or(source.Path, redact.URL(source.URI), file.Name)
 		}
 		if file.Content, err = k.readFile(item); err != nil {
 			return nil, err
 		}
-		v.plain.files = append(v.plain.files, file)
 		if value.Contains[value.Secret](item) {
 			tree, err := parseValues(file.Content)
 			if err != nil { // the cause may quote the secret
 				return nil, fmt.Errorf("%s, which is secret, is not a YAML map", file.Name)
 			}
-			file.Content, _ = json.Marshal(v.withDecoys(value.Secret{Value: tree})) // it came from JSON
+			if given := k.give(value.Secret{Value: tree}); k.run.WithoutSecrets {
+				file.Content, _ = json.Marshal(given) // it came from JSON
+			}
 		}
-		v.decoy.files = append(v.decoy.files, file)
+		v.files = append(v.files, file)
 	}
 	return v, nil
 }
@@ -109,40 +102,10 @@ func (k *Kubernetes) resolveValue(v *chartValues, given any, path string, secret
 	return given, nil
 }
 
-// withDecoys notes the secrets in a value, and returns it with a decoy in place of each.
-func (v *chartValues) withDecoys(tree any) any {
-	if _, isSecret := tree.(value.Secret); isSecret {
-		plain := value.Reveal(tree)
-		v.secrets.Add(plain)
-		return conceal.Decoy(plain)
-	}
-	if fields, ok := value.Fields(tree); ok {
-		for key, field := range fields {
-			fields[key] = v.withDecoys(field)
-		}
-		return fields
-	}
-	if items, ok := value.Items(tree); ok {
-		for i, item := range items {
-			items[i] = v.withDecoys(item)
-		}
-		return items
-	}
-	return tree
-}
-
-// explainUnknowns returns the error of a rendering, and says so if stand-ins may have misled the chart.
-func (v *chartValues) explainUnknowns(err error, warn func(string)) error {
-	if len(v.unknown) == 0 || errors.As(err, new(engine.UnknownError)) {
-		return err
-	}
-	slices.Sort(v.unknown)
-	cause := "only a cluster or cloud can give " + strings.Join(slices.Compact(v.unknown), ", ")
-	if err != nil {
-		return engine.Unknownf("%s, and the chart does not render with a placeholder: %v", cause, err)
-	}
-	warn(cause + ", so the chart was rendered with a placeholder text. A template that tests such a value may decide otherwise in a deployment.")
-	return nil
+// give returns the plain values that Helm gets in this run.
+func (k *Kubernetes) give(values any) map[string]any {
+	given, _ := value.Reveal(k.run.Give(value.Nest(values, "values"))["values"]).(map[string]any)
+	return given
 }
 
 // parseValues reads a YAML or JSON map.

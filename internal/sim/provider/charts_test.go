@@ -28,7 +28,7 @@ func asked(t *testing.T, component expand.Component, inputs any, config map[stri
 		chart = *request.Chart
 		return expand.Response{}, nil
 	}
-	k := New(Options{Dir: dir, Charts: Charts{Expand: record}}, Run{Config: config, Warn: func(string) {}})
+	k := New(Options{Dir: dir, Charts: Charts{Expand: record}}, Run{Config: config, Warn: func(string) {}, Give: func(values fields) fields { return values }})
 	r := &engine.Resource{Name: "web"}
 	r.Inputs, _ = inputs.(fields)
 	var err error

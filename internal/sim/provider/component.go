@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
@@ -148,9 +149,14 @@ func callsFunction(r *engine.Resource) bool {
 	return r != nil && (r.Type == chartV3Type || r.Type == "kubernetes:kustomize:Directory")
 }
 
-// IsUnexpanded reports whether the objects of a finished run's component or Release are missing, for want of a value.
-func IsUnexpanded(r *engine.Resource) bool {
-	return r.Unexpanded || callsFunction(r) && value.IsUnknown(r.Outputs()["resources"])
+// IsWaiting reports whether a finished run's component never called its function, because an argument was unknown.
+func IsWaiting(r *engine.Resource) bool {
+	return callsFunction(r) && value.IsUnknown(r.Outputs()["resources"])
+}
+
+// InChart reports whether Helm made the object.
+func (o Object) InChart() bool {
+	return o.InRelease() || o.Resource.Parent != nil && strings.HasPrefix(o.Resource.Parent.Type, Package+":helm.sh/")
 }
 
 // sourceOf returns the place in a manifest or chart that a resource came from, if there is one.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/cmdutil"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
@@ -46,16 +46,16 @@ func (k *Kubernetes) kustomizeDirectory(ctx context.Context, call engine.Call) (
 	}
 	if strings.Contains(directory, "://") {
 		for i := range response.Objects {
-			response.Objects[i].Source = withoutCredentials(directory) // and not the clone, which is gone
+			response.Objects[i].Source = redact.URL(directory) // and not the clone, which is gone
 		}
 	}
 	return k.functionResult(k.typedObjects(kustomizationLabel(directory), response.Objects), ""), nil
 }
 
 func (k *Kubernetes) buildKustomization(ctx context.Context, kustomization expand.Kustomization) (expand.Response, error) {
-	return k.expand(ctx, kustomizationLabel(kustomization.Directory), expand.Request{Kustomization: &kustomization}, conceal.Secrets{})
+	return k.expand(ctx, kustomizationLabel(kustomization.Directory), expand.Request{Kustomization: &kustomization})
 }
 
 func kustomizationLabel(directory string) string {
-	return fmt.Sprintf("kustomization %q", withoutCredentials(directory))
+	return fmt.Sprintf("kustomization %q", redact.URL(directory))
 }

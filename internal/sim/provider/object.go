@@ -31,9 +31,12 @@ type Object struct {
 	Autonamed bool
 	// Listed is true for an item of a List resource.
 	Listed bool
+	// ClientSide is true if the object is not sent with server-side apply.
+	ClientSide bool
 
-	shared  bool // a hook or a CRD of a Release
-	unnamed bool // the provider chose the name, with a random part or not
+	secretKeys bool // the keys of a Secret's data may be made from a secret
+	shared     bool // a hook or a CRD of a Release
+	unnamed    bool // the provider chose the name, with a random part or not
 }
 
 // identify returns the object with the given fields.
@@ -79,7 +82,7 @@ func (o Object) String() string {
 	if path := o.Path(); path != "" {
 		return kind + " " + path
 	} else if o.Resource != nil {
-		return fmt.Sprintf("%s of resource %q", kind, o.Resource.Name)
+		return fmt.Sprintf("%s of resource %q", kind, o.Resource.ShownName())
 	}
 	return kind
 }
@@ -87,6 +90,34 @@ func (o Object) String() string {
 // HoldsSecretData reports whether the top-level field is one that is always secret in the object's kind.
 func (o Object) HoldsSecretData(field string) bool {
 	return slices.Contains(object.SecretFields(o.GroupKind()), field)
+}
+
+// Shown returns the fields to print: those of a Secret have the keys of its data in clear, unless they are secret too.
+func (o Object) Shown() map[string]any {
+	fields := maps.Clone(o.Fields)
+	for key, field := range fields {
+		if data, ok := value.Fields(field); ok && o.HoldsSecretData(key) && !o.secretKeys {
+			fields[key] = data
+		}
+	}
+	return fields
+}
+
+// NoteSecretKeys hides the keys of a Secret's data, unless a run that never saw the secrets made them all in twin.
+func (o *Object) NoteSecretKeys(twin map[string]any) {
+	for _, field := range object.SecretFields(o.GroupKind()) {
+		own, _ := value.Fields(o.Fields[field])
+		others, _ := value.Fields(twin[field])
+		for key := range own {
+			_, found := others[key]
+			o.secretKeys = o.secretKeys || !found
+		}
+	}
+}
+
+// WithSecretData returns an object's fields with those marked that are always secret in its kind.
+func WithSecretData(fields map[string]any) map[string]any {
+	return identify(fields).withSecretData().Fields
 }
 
 // withSecretData returns the object with those fields marked, whether or not the program marked them.

@@ -43,6 +43,11 @@ type Run struct {
 	// StandIns take the place of the values that a cluster assigns.
 	StandIns StandIns
 	Warn     func(message string)
+	// Assume records that a stand-in decided something about a resource.
+	Assume func(r *engine.Resource, message string)
+	// Give returns the values to give Helm, with stand-ins for the secret ones if WithoutSecrets is set.
+	Give           func(values map[string]any) map[string]any
+	WithoutSecrets bool
 }
 
 // Kubernetes is the simulated provider for one run. It serves every provider resource of the program.
@@ -137,6 +142,9 @@ func (k *Kubernetes) Objects(resources []*engine.Resource) ([]Object, error) {
 			return nil, err
 		}
 		all = append(all, objects...)
+	}
+	for i, o := range all {
+		all[i].ClientSide = o.InRelease() || !k.uses(o.Resource.Provider, serverSideApply)
 	}
 	all = withoutRepeats(all)
 	noteChartInputs(resources)

@@ -30,10 +30,9 @@ var (
 // Is reports whether v is one of the stand-ins.
 func (s StandIns) Is(v any) bool { return v == s.Text || v == s.IP || v == s.Time || v == s.Number }
 
-// In reports whether a string or number is one of the stand-ins, or has one in its text.
-func (s StandIns) In(v any) bool {
-	text, isText := v.(string)
-	return v == s.Number || isText && Mentions(text, s.Text, s.IP, s.Time, strconv.Itoa(int(s.Number)))
+// In reports whether a text has one of the stand-ins in it.
+func (s StandIns) In(text string) bool {
+	return Mentions(text, s.Text, s.IP, s.Time, strconv.Itoa(int(s.Number)))
 }
 
 // Mentions reports whether s contains one of the markers, in any case and before or after base64 encoding.

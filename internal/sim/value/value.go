@@ -9,8 +9,12 @@ package value
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 )
@@ -25,8 +29,8 @@ func (s Secret) Unwrap() any { return s.Value }
 type Unknown struct {
 	// Encrypted names the configuration keys that could not be decrypted, if those are the cause.
 	Encrypted string
-	// Fingerprint is a hash of what the program made of the stand-ins, if it had any.
-	// It changes when the program makes the value in another way.
+	// Fingerprint is a hash of what the program made of stand-ins. Two values with the same one are unknown in
+	// the same way. If it is empty, nothing is known of how the value is made. It must not be printed.
 	Fingerprint string
 }
 
@@ -53,25 +57,60 @@ func FromJSON(v any) (any, error) {
 	return converted, nil
 }
 
-// Rewrite returns a copy of v in which each value, innermost first, is replaced by f of it.
-func Rewrite(v any, f func(any) any) any {
+// Map returns a copy of a map or a list with f of each part. A list's keys are its indexes. Other values stay.
+func Map(v any, f func(key string, part any) any) any {
 	switch v := v.(type) {
-	case Secret:
-		return f(Secret{Rewrite(v.Value, f)})
 	case []any:
 		list := make([]any, len(v))
 		for i, item := range v {
-			list[i] = Rewrite(item, f)
+			list[i] = f(strconv.Itoa(i), item)
 		}
-		return f(list)
+		return list
 	case map[string]any:
 		fields := make(map[string]any, len(v))
 		for key, field := range v {
-			fields[key] = Rewrite(field, f)
+			fields[key] = f(key, field)
 		}
-		return f(fields)
+		return fields
 	}
-	return f(v)
+	return v
+}
+
+// Rewrite returns a copy of v in which each value, innermost first, is replaced by f of it.
+func Rewrite(v any, f func(any) any) any {
+	if secret, ok := v.(Secret); ok {
+		return f(Secret{Rewrite(secret.Value, f)})
+	}
+	return f(Map(v, func(_ string, part any) any { return Rewrite(part, f) }))
+}
+
+// Walk calls visit for each value in the fields, with its path. Inside a secret the path stops growing, as keys may be secret too.
+func Walk(fields map[string]any, visit func(path string, v any)) { walk("", fields, visit) }
+
+func walk(path string, v any, visit func(string, any)) {
+	switch v := v.(type) {
+	case Secret:
+		walk(path, v.Value, func(_ string, inner any) { visit(path, inner) })
+	case []any:
+		for i, item := range v {
+			walk(fmt.Sprintf("%s[%d]", path, i), item, visit)
+		}
+	case map[string]any:
+		for key, field := range v {
+			walk(FieldPath(path, key), field, visit)
+		}
+	}
+	visit(path, v)
+}
+
+var simpleKey = regexp.MustCompile(`^[\w-]+$`)
+
+// FieldPath extends a path in Pulumi's notation.
+func FieldPath(path, key string) string {
+	if !simpleKey.MatchString(key) {
+		return fmt.Sprintf("%s[%q]", path, key)
+	}
+	return strings.TrimPrefix(path+"."+key, ".")
 }
 
 // Reveal returns v with every [Secret] replaced by its value.
@@ -99,18 +138,25 @@ func Plain(v any) any {
 
 // Contains reports whether v is a T or holds one at any depth.
 func Contains[T Secret | Unknown](v any) bool {
-	if _, ok := v.(T); ok {
-		return true
-	}
+	return ContainsFunc(v, func(v any) bool { _, ok := v.(T); return ok })
+}
+
+// ContainsFunc reports whether f is true of v or of a value at any depth in it.
+func ContainsFunc(v any, f func(any) bool) bool {
+	found := f(v)
 	switch v := v.(type) {
 	case Secret:
-		return Contains[T](v.Value)
+		found = found || ContainsFunc(v.Value, f)
 	case []any:
-		return slices.ContainsFunc(v, Contains[T])
+		for _, item := range v {
+			found = found || ContainsFunc(item, f)
+		}
 	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(v)), Contains[T])
+		for _, field := range v {
+			found = found || ContainsFunc(field, f)
+		}
 	}
-	return false
+	return found
 }
 
 // Conceal marks v as secret, once.

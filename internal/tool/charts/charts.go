@@ -21,11 +21,9 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/heavy"
+	"github.com/lazyk8s/lazyk8s/internal/tool/kubeversion"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
-
-// DefaultKubeVersion is the release of the Kubernetes libraries in the heavy module.
-const DefaultKubeVersion = "1.37"
 
 // maxAge is how long an unused download is kept.
 const maxAge = 90 * 24 * time.Hour
@@ -34,7 +32,7 @@ const maxAge = 90 * 24 * time.Hour
 type Options struct {
 	// Dir is the program's folder, where relative paths start. Empty means the working directory.
 	Dir string
-	// KubeVersion is like "1.34" or "v1.34.2". Empty means [DefaultKubeVersion].
+	// KubeVersion is like "1.34" or "v1.34.2". Empty means [kubeversion.Default].
 	KubeVersion string
 	// APIVersions are those that the cluster serves besides the built-in ones: "group/version" or "group/version/Kind".
 	APIVersions []string
@@ -42,22 +40,13 @@ type Options struct {
 	Progress io.Writer
 }
 
-var (
-	kubeVersion = regexp.MustCompile(`^v?(1\.(?:0|[1-9]\d{0,3}))(\.(?:0|[1-9]\d{0,3})(?:[-+][\w.+-]+)?)?$`)
-	apiVersion  = regexp.MustCompile(`^[\w.-]+(/[\w.-]+){0,2}$`)
-)
+var apiVersion = regexp.MustCompile(`^[\w.-]+(/[\w.-]+){0,2}$`)
 
 // New checks the options, and returns the source of charts for all the runs of one program.
 func New(opts Options) (provider.Charts, error) {
-	if opts.KubeVersion == "" {
-		opts.KubeVersion = DefaultKubeVersion
-	}
-	parts := kubeVersion.FindStringSubmatch(opts.KubeVersion)
-	if parts == nil {
-		return provider.Charts{}, fmt.Errorf("%q is not a Kubernetes version; write it like %s or v%[2]s.2", opts.KubeVersion, DefaultKubeVersion)
-	}
-	if parts[2] == "" {
-		parts[2] = ".0" // as a cluster would say it
+	_, version, err := kubeversion.Parse(opts.KubeVersion)
+	if err != nil {
+		return provider.Charts{}, err
 	}
 	for _, given := range opts.APIVersions {
 		if !apiVersion.MatchString(given) {
@@ -69,7 +58,7 @@ func New(opts Options) (provider.Charts, error) {
 		slots:   semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))), // some wait for downloads
 		answers: map[subject]*answer{},
 	}
-	return provider.Charts{Expand: e.expand, Cluster: expand.Cluster{KubeVersion: "v" + parts[1] + parts[2], APIVersions: opts.APIVersions}}, nil
+	return provider.Charts{Expand: e.expand, Cluster: expand.Cluster{KubeVersion: version, APIVersions: opts.APIVersions}}, nil
 }
 
 type expander struct {
@@ -87,7 +76,6 @@ type expander struct {
 // A subject is one use of a chart or kustomization in a program.
 type subject struct {
 	source, release, namespace string
-	decoy                      bool
 }
 
 // An answer is kept because a program may be run several times, to see what changes with its inputs.
@@ -101,13 +89,18 @@ type answer struct {
 
 func subjectOf(request expand.Request) subject {
 	if c := request.Chart; c != nil {
-		return subject{c.Origin.Chart, c.ReleaseName, c.Namespace, c.SkipSchema}
+		return subject{c.Origin.Chart, c.ReleaseName, c.Namespace}
 	}
 	return subject{source: request.Kustomization.Directory}
 }
 
 func (e *expander) expand(ctx context.Context, request expand.Request) (response expand.Response, err error) {
-	text, err := json.Marshal(request)
+	compared := request
+	if request.Chart != nil {
+		chart := *request.Chart
+		chart.SkipSchema, compared.Chart = false, &chart // it changes no object
+	}
+	text, err := json.Marshal(compared)
 	if err != nil { // the cause may quote a secret
 		return response, errors.New("one of the values is not a finite number")
 	}

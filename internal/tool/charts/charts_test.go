@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/kubeversion"
 )
 
 // The tests that run the charts program are in dev/charts.
@@ -22,7 +24,7 @@ func TestKubeVersion(t *testing.T) {
 
 func TestDefaultKubeVersionIsThatOfTheHeavyModule(t *testing.T) {
 	goMod, err := os.ReadFile("../../../heavy/go.mod")
-	if want := "k8s.io/api v0" + strings.TrimPrefix(DefaultKubeVersion, "1") + "."; err != nil || !strings.Contains(string(goMod), want) {
+	if want := "k8s.io/api v0" + strings.TrimPrefix(kubeversion.Default(), "1") + "."; err != nil || !strings.Contains(string(goMod), want) {
 		t.Errorf("heavy/go.mod lacks %q: %v", want, err)
 	}
 }

@@ -4,15 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/gitutil"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 )
-
-var userInfo = regexp.MustCompile(`://[^/\s]*@`)
 
 // cloneIfRemote downloads the directory of a kustomize.Directory if it is a URL. That component takes
 // the URLs of Pulumi's templates, such as https://github.com/org/repo/tree/v1/deploy, and not Kustomize's own.
@@ -26,7 +24,7 @@ func cloneIfRemote(ctx context.Context, k expand.Kustomization) (_ *expand.Kusto
 	}
 	remove = func() { _ = os.RemoveAll(dir) }
 	if k.Directory, err = gitutil.RetrieveGitFolder(ctx, k.Directory, dir); err != nil {
-		return nil, remove, fmt.Errorf("it cannot be cloned: %s", userInfo.ReplaceAllString(err.Error(), "://"))
+		return nil, remove, fmt.Errorf("it cannot be cloned: %s", redact.URLs(err.Error()))
 	}
 	return &k, remove, nil
 }

@@ -2,10 +2,10 @@ package check
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
@@ -17,7 +17,7 @@ const masked = "[secret]"
 
 // decoy returns the object's known fields with other values in place of its secrets.
 func (s *subject) decoy() map[string]any {
-	fields, _ := withSecretsAs(s.Fields, s.known, false, scramble).(map[string]any)
+	fields, _ := withSecretsAs(s.Fields, s.known, false, conceal.StandIn).(map[string]any)
 	fields["apiVersion"], fields["kind"] = s.APIVersion, s.Kind
 	return fields
 }
@@ -55,36 +55,6 @@ func withSecretsAs(marked, known any, secret bool, f func(any) any) any {
 		}
 	}
 	return known
-}
-
-// scramble changes every character, but within its class, so that the decoy tends to break the same rules.
-func scramble(v any) any {
-	switch v := v.(type) {
-	case bool:
-		return !v
-	case float64:
-		step := max(1, math.Abs(v)/(1<<50)) // adding 1 would not change a very large number
-		if v > 0 {
-			return v + step
-		}
-		return v - step
-	case string:
-		if v == "" {
-			return " "
-		}
-		text := strings.TrimRight(v[1:], "=") // base64's padding stays
-		return strings.Map(scrambleRune, v[:1]+text) + v[1+len(text):]
-	}
-	return v
-}
-
-func scrambleRune(r rune) rune {
-	for _, class := range []string{"abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789", "-.", "+/", "!?"} {
-		if i := strings.IndexRune(class, r); i >= 0 {
-			return rune(class[(i+1)%len(class)])
-		}
-	}
-	return '!'
 }
 
 // redact removes from each problem whatever the decoy's problem at the same place does not have too.

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
@@ -20,7 +21,13 @@ type Side struct {
 }
 
 func sideOf(result *program.Result) Side {
-	return Side{result.Resources, result.Objects, result.Stack.Config, result.Stack.Ciphertexts, result.Incomplete}
+	var incomplete []string
+	for _, g := range result.Gaps() {
+		if g.Kind == gap.MissingObjects {
+			incomplete = append(incomplete, g.Text())
+		}
+	}
+	return Side{result.Resources, result.Objects, result.Stack.Config, result.Stack.Ciphertexts, incomplete}
 }
 
 // withText applies rewrite to each URN and string. The base runs in another folder, and a program

@@ -2,47 +2,23 @@ package program
 
 import (
 	"bytes"
-	"cmp"
-	"errors"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 )
 
-// minSecretLength keeps a very short secret, such as "1", from blotting out unrelated text.
-const minSecretLength = 3
-
-// messages passes a program's output and our own on, a line at a time, without the secret configuration.
+// messages passes a program's output and our own on, a line at a time, without secrets.
 type messages struct {
 	w       io.Writer
-	redact  *strings.Replacer
+	secrets *sim.Secrets
 	project string
 
 	mu      sync.Mutex       // guards w and the fields below
 	partial []byte           // output since the last line break
 	fault   *sim.ConfigFault // set once the program has panicked over its configuration
 	err     error            // the first failed write
-}
-
-func newMessages(w io.Writer, project string, secrets []string) *messages {
-	var lines []string
-	for _, secret := range secrets {
-		for line := range strings.Lines(secret) {
-			if line = strings.TrimSpace(line); len(line) >= minSecretLength {
-				lines = append(lines, line)
-			}
-		}
-	}
-	// The longest goes first, in case one secret starts with another.
-	slices.SortFunc(lines, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, line := range lines {
-		pairs = append(pairs, line, "[secret]")
-	}
-	return &messages{w: w, project: project, redact: strings.NewReplacer(pairs...)}
 }
 
 func (m *messages) Write(p []byte) (int, error) {
@@ -101,16 +77,8 @@ func (m *messages) configFault() (sim.ConfigFault, bool) {
 	return *m.fault, true
 }
 
-// redacted returns an error without the secret configuration, which Helm or the engine may have quoted.
-func (m *messages) redacted(err error) error {
-	if text := m.redact.Replace(err.Error()); text != err.Error() {
-		return errors.New(text)
-	}
-	return err
-}
-
 func (m *messages) print(text string) {
 	if m.err == nil {
-		_, m.err = io.WriteString(m.w, m.redact.Replace(text))
+		_, m.err = io.WriteString(m.w, m.secrets.Redact(text))
 	}
 }

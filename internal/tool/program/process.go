@@ -8,6 +8,7 @@ import (
 	"io"
 	"os/exec"
 	"slices"
+	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/constant"
 
@@ -16,31 +17,31 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
 
-// simulate runs a built program under the simulated engine.
-func simulate(ctx context.Context, executable string, stack *project.Stack, opts sim.Options, out *messages) (*sim.Result, error) {
-	result, err := sim.Run(opts, func(session sim.Session) error {
-		if session.Repeat {
-			return execute(ctx, executable, stack, session, io.Discard)
-		}
-		err := execute(ctx, executable, stack, session, out)
-		if fault, ok := out.configFault(); ok {
-			return configError(stack, fault)
-		}
-		return err
-	})
-	if err == nil && !result.Finished {
-		err = errors.New("the program exited before pulumi.Run had finished, so objects may be missing")
+// resolvedLimit bounds a run in which every ApplyT gets a stand-in, since one may wait for an address that never answers.
+const resolvedLimit = 30 * time.Second
+
+// A process runs a built program for one stack.
+type process struct {
+	executable string
+	stack      *project.Stack
+	env        []string
+	out        *messages
+}
+
+// run is a [sim.Program].
+func (p process) run(ctx context.Context, session sim.Session) error {
+	if session.ResolveUnknowns {
+		limited, cancel := context.WithTimeout(ctx, resolvedLimit)
+		defer cancel()
+		return p.execute(limited, session, io.Discard, "LAZYK8S_STAND_INS=1")
+	} else if session.Repeat {
+		return p.execute(ctx, session, io.Discard)
 	}
-	if err == nil {
-		err = result.FindDerivedUnknowns()
+	err := p.execute(ctx, session, p.out)
+	if fault, ok := p.out.configFault(); ok {
+		return configError(p.stack, fault)
 	}
-	if err == nil {
-		concealConfig(result.Objects, stack, result.ObjectsWith)
-	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return result, err
+	return err
 }
 
 func configError(stack *project.Stack, fault sim.ConfigFault) error {
@@ -54,29 +55,27 @@ func configError(stack *project.Stack, fault sim.ConfigFault) error {
 	return fmt.Errorf("the configuration value %s does not have the type that the program requires", fault.Key)
 }
 
-// execute runs the program once, with the environment that Pulumi's language host would give it.
-func execute(ctx context.Context, executable string, stack *project.Stack, session sim.Session, out io.Writer) error {
-	config, err := json.Marshal(session.Config)
-	if err != nil {
-		return err
-	}
-	secretKeys, err := json.Marshal(stack.SecretKeys)
-	if err != nil {
-		return err
-	}
-	cmd := exec.Command(executable)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = stack.Dir, out, out
-	cmd.Env = append(cmd.Environ(),
-		"PULUMI_ORGANIZATION="+stack.Organization,
-		"PULUMI_PROJECT="+stack.Project,
-		"PULUMI_STACK="+stack.Name,
-		"PULUMI_ROOT_DIRECTORY="+stack.Root,
-		"PULUMI_CONFIG="+string(config),
-		"PULUMI_CONFIG_SECRET_KEYS="+string(secretKeys),
+// Environment returns the variables that Pulumi's language host would give the program in a preview.
+func Environment(stack *project.Stack, session sim.Session) []string {
+	config, _ := json.Marshal(session.Config) // strings always have a JSON form
+	secretKeys, _ := json.Marshal(stack.SecretKeys)
+	return []string{
+		"PULUMI_ORGANIZATION=" + stack.Organization,
+		"PULUMI_PROJECT=" + stack.Project,
+		"PULUMI_STACK=" + stack.Name,
+		"PULUMI_ROOT_DIRECTORY=" + stack.Root,
+		"PULUMI_CONFIG=" + string(config),
+		"PULUMI_CONFIG_SECRET_KEYS=" + string(secretKeys),
 		"PULUMI_DRY_RUN=true",
-		"PULUMI_MONITOR="+session.Addr,
-		"PULUMI_ENGINE="+session.Addr,
-	)
+		"PULUMI_MONITOR=" + session.Addr,
+		"PULUMI_ENGINE=" + session.Addr,
+	}
+}
+
+func (p process) execute(ctx context.Context, session sim.Session, out io.Writer, env ...string) error {
+	cmd := exec.Command(p.executable)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = p.stack.Dir, out, out
+	cmd.Env = slices.Concat(cmd.Environ(), p.env, Environment(p.stack, session), env)
 	switch err := proctree.Run(ctx, cmd); {
 	case cmd.ProcessState.ExitCode() == constant.ExitStatusLoggedError:
 		return errors.New("the program failed")

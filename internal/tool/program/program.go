@@ -1,21 +1,25 @@
-// Package program builds a Pulumi Go program and runs it under package sim. It is the first
-// half of render, check and diff: a project's folder goes in, and its objects come out.
+// Package program builds a Pulumi Go program and runs it under package sim. It is the first half of render,
+// check and diff: a project's folder goes in, and its objects and gaps come out.
 package program
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
 	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program/answers"
+	"github.com/lazyk8s/lazyk8s/internal/tool/program/appliers"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
@@ -25,13 +29,18 @@ type Options struct {
 	project.Options
 	// Values are the paths of files that supply what only a cluster or cloud knows. See package answers.
 	Values []string
-	// AllowUnknown lets the run go on, with a warning, when a function or a component has no known result.
+	// AllowUnknown lets the run go on, with a gap, when a function or a component has no known result.
 	AllowUnknown bool
 	// Provider, if set, keeps only the objects whose [provider.Object.Provider] it is.
 	Provider string
 	// KubeVersion and APIVersions describe the cluster, as in [charts.Options].
 	KubeVersion string
 	APIVersions []string
+	// Env is added to the environment of the program, and of the build that [Run] makes.
+	Env []string
+	// Prior is as in [provider.Options], and Fingerprints as in [sim.Options].
+	Prior        provider.Prior
+	Fingerprints bool
 }
 
 // A Result is what a program would deploy. Its objects have their secret and unknown values
@@ -39,8 +48,6 @@ type Options struct {
 type Result struct {
 	*sim.Result
 	Stack *project.Stack
-	// Incomplete names the components and the ApplyT calls whose objects may be missing.
-	Incomplete []string
 }
 
 // Advice tells the user how to supply an unknown value.
@@ -49,14 +56,41 @@ const Advice = "Supply the value with --values FILE, or pass --allow-unknown to 
 // ErrNoProvider is wrapped by the error for an [Options.Provider] that has no objects.
 var ErrNoProvider = errors.New("the program has no objects for provider")
 
-// Run reads the project in dir, and builds and runs its program. The compiler's and the
-// program's output go to stderr without the secret configuration, and so does every warning.
-func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Result, err error) {
-	stack, err := project.Load(dir, opts.Options)
+// A Program is a project whose stacks can run side by side. The first run that needs the executable builds it for all.
+type Program struct {
+	dir string
+	env []string
+
+	once     sync.Once
+	built    build.Program
+	buildErr error
+}
+
+// New returns the program of the project in dir. env is added to its build's environment. The caller must call Release.
+func New(dir string, env []string) *Program { return &Program{dir: dir, env: env} }
+
+// Release lets another process build the program. No run may be under way.
+func (p *Program) Release() {
+	if p.built.Release != nil {
+		p.built.Release()
+	}
+}
+
+// Run is [Program.Run] for one stack of the project in dir.
+func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (*Result, error) {
+	p := New(dir, opts.Env)
+	defer p.Release()
+	return p.Run(ctx, opts, stderr)
+}
+
+// Run runs the program for one stack, and marks its secret and unknown values. The compiler's and the program's
+// output go to stderr without secrets, and so does every warning. The caller must decide on [sim.Result.Gaps].
+func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *Result, err error) {
+	stack, err := project.Load(p.dir, opts.Options)
 	if err != nil {
 		return nil, err
 	}
-	out := newMessages(stderr, stack.Project, stack.Secrets)
+	out := &messages{w: stderr, project: stack.Project, secrets: secretsOf(stack)}
 	defer func() { err = errors.Join(err, out.flush()) }()
 	for _, warning := range stack.Warnings {
 		out.log("warning", warning)
@@ -69,40 +103,63 @@ func Run(ctx context.Context, dir string, opts Options, stderr io.Writer) (_ *Re
 	if err != nil {
 		return nil, err
 	}
-	simOpts := sim.Options{
-		Organization: stack.Organization, Project: stack.Project, Stack: stack.Name, Config: stack.Config, Encrypted: stack.Encrypted,
-		Provider: provider.Options{Dir: stack.Dir, UseEnvironment: true, Charts: expanded, Cluster: supplied.Cluster, Deployed: supplied.Deployed},
-		Answers:  supplied, Advice: Advice, AllowUnknown: opts.AllowUnknown, Log: out.log,
+	if p.once.Do(func() { p.built, p.buildErr = build.Cached(ctx, stack.Dir, stderr) }); p.buildErr != nil {
+		return nil, p.buildErr
 	}
 
-	executable, err := build.Cached(ctx, stack.Dir, stderr)
-	if err != nil {
-		return nil, err
+	process := process{executable: p.built.Path, stack: stack, env: opts.Env, out: out}
+	result, err := sim.Run(sim.Options{
+		Organization: stack.Organization, Project: stack.Project, Stack: stack.Name,
+		Config: stack.Config, SecretKeys: stack.SecretKeys, Secrets: out.secrets, Encrypted: stack.Encrypted,
+		Provider: provider.Options{Dir: stack.Dir, UseEnvironment: true, Charts: expanded, Cluster: supplied.Cluster, Deployed: supplied.Deployed, Prior: opts.Prior},
+		Answers:  supplied, Advice: Advice, AllowUnknown: opts.AllowUnknown, Log: out.log, Fingerprints: opts.Fingerprints,
+	}, func(session sim.Session) error { return process.run(ctx, session) })
+	if err == nil {
+		result.TraceSecrets()
+		appliers.Read(stack.Dir, manifest.Position{}).Suspected(result)
 	}
-	defer executable.Release()
-	result, err := simulate(ctx, executable.Path, stack, simOpts, out)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	// These come before an error, since a misspelt answer is a likely cause of it.
 	if err == nil || errors.As(err, new(engine.UnknownError)) {
 		for _, warning := range supplied.Warnings() {
 			out.log("warning", warning)
 		}
 	}
-	if err == nil && !opts.AllowUnknown {
-		err = result.CheckExpanded()
-	}
 	if err != nil {
-		return nil, out.redacted(err)
+		return nil, err
 	}
-	warnings, incomplete := omissions(result, stack.Dir)
-	for _, warning := range warnings {
-		out.log("warning", warning)
-	}
+	result.Warnings = slices.Concat(stack.Warnings, result.Warnings, supplied.Warnings())
+	noteForeign(result)
 	if opts.Provider != "" {
 		if result.Objects, err = ofProvider(result.Objects, opts.Provider); err != nil {
 			return nil, err
 		}
 	}
-	return &Result{result, stack, incomplete}, nil
+	return &Result{result, stack}, nil
+}
+
+func secretsOf(stack *project.Stack) *sim.Secrets {
+	secrets := new(sim.Secrets)
+	for _, text := range stack.Secrets {
+		var parsed any // --path puts a number or a Boolean into a structured value as such
+		_ = json.Unmarshal([]byte(text), &parsed)
+		secrets.Add([]any{text, parsed})
+	}
+	return secrets
+}
+
+func noteForeign(result *sim.Result) {
+	var names []string
+	for _, r := range result.Resources {
+		if r.Custom && !r.Read && !r.IsProvider() && r.Package() != provider.Package {
+			names = append(names, r.String())
+		}
+	}
+	if names != nil {
+		result.Log("info", "note: these resources are not Kubernetes objects, so they are left out: "+strings.Join(names, ", "))
+	}
 }
 
 func ofProvider(objects []provider.Object, name string) ([]provider.Object, error) {

@@ -96,7 +96,7 @@ func (s *Stack) decrypt(values config.Map, secret map[config.Key]bool, settings 
 			plaintext, err := passphrase.Decrypt(ciphertext)
 			if err != nil {
 				failed, cause = true, err
-				return sim.EncryptedStandIn(key.String())
+				return sim.EncryptedStandIn(ciphertext)
 			}
 			s.Secrets = append(s.Secrets, plaintext)
 			return plaintext

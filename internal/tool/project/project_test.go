@@ -47,7 +47,7 @@ config:
 	must(t, err)
 	want := map[string]string{
 		"app:size": "2", "app:colour": "blue", "app:old": "text", "app:hosts": `["a",{"port":80}]`,
-		"app:password": sim.EncryptedStandIn("app:password"), "app:token": "hunter2", "kubernetes:namespace": "shop",
+		"app:password": sim.EncryptedStandIn("AAAA"), "app:token": "hunter2", "kubernetes:namespace": "shop",
 	}
 	if !maps.Equal(stack.Config, want) || stack.Organization != "acme" {
 		t.Errorf("got %v in %q, want %v", stack.Config, stack.Organization, want)

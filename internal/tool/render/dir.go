@@ -18,13 +18,20 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
-// WriteDir writes each document to a file of its own in dir, or in a folder for each provider if there
-// are several. It removes the files that an earlier call wrote for the project and that are no longer
-// needed. It changes all or nothing, and fails rather than replace a file that it did not write.
-func WriteDir(ctx context.Context, dir, project string, documents []Document) error {
+// A Dir is a folder that holds a file for each of a project's objects, or a folder of such files for each provider if there are several.
+type Dir struct {
+	Path, Project string
+	// KeepOld leaves the files that an earlier call wrote for the project and that no document needs.
+	KeepOld bool
+}
+
+// Write writes the documents, and returns a line for each old file, with what became of it.
+// It changes all or nothing, and fails rather than replace a file that it did not write.
+func (d Dir) Write(ctx context.Context, documents []Document) (notes []string, err error) {
+	dir, project, names := d.Path, d.Project, fileNames(documents)
 	wanted := map[string]bool{}
 	var changes []atomicfs.Change
-	for i, name := range fileNames(documents) {
+	for i, name := range names {
 		wanted[name] = true
 		change := atomicfs.Change{Path: filepath.Join(dir, name), Data: append([]byte(header(project, name)+"\n"), documents[i].YAML...)}
 		if documents[i].Secrets == SecretsShown {
@@ -35,7 +42,7 @@ func WriteDir(ctx context.Context, dir, project string, documents []Document) er
 
 	existing, err := existingFiles(dir, wanted)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var emptied []string
 	for _, name := range existing {
@@ -43,10 +50,17 @@ func WriteDir(ctx context.Context, dir, project string, documents []Document) er
 		ours, err := startsWith(file, header(project, name))
 		switch needed := wanted[strings.ToLower(name)]; {
 		case err != nil:
-			return err
+			return nil, err
 		case needed && !ours:
-			return fmt.Errorf("%s is in the way: render did not write it for project %q. Move it, or choose another folder", file, project)
+			return nil, fmt.Errorf("%s is in the way: render did not write it for project %q. Move it, or choose another folder", file, project)
+		case !needed && ours && d.KeepOld:
+			notes = append(notes, "kept "+file+", whose object may still be in the program")
 		case !needed && ours:
+			note := "removed " + file
+			if i := slices.IndexFunc(names, func(next string) bool { return path.Base(next) == path.Base(name) && !slices.Contains(existing, next) }); i >= 0 {
+				note = "moved " + file + " to " + filepath.Join(dir, names[i])
+			}
+			notes = append(notes, note)
 			changes = append(changes, atomicfs.Change{Path: file, Remove: true})
 			if path.Dir(name) != "." {
 				emptied = append(emptied, filepath.Dir(file))
@@ -57,19 +71,19 @@ func WriteDir(ctx context.Context, dir, project string, documents []Document) er
 	for _, change := range changes {
 		if change.Mode != 0 {
 			if err := os.Chmod(change.Path, change.Mode); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
+				return nil, err
 			}
 		}
 	}
 	if err := atomicfs.Apply(ctx, changes); err != nil {
-		return err
+		return nil, err
 	}
 	for _, folder := range slices.Compact(emptied) {
 		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
 			_ = os.Remove(folder) // this fails, as it should, if the folder still has files
 		}
 	}
-	return nil
+	return notes, nil
 }
 
 // existingFiles returns the names, with slashes, of the files in dir and in its folders that have the form of ours.
@@ -155,7 +169,7 @@ func fileNames(documents []Document) []string {
 	nth := map[string]int{} // items of one list can share a stem and a URN
 	for i, stem := range stems {
 		if uses[stem] > 1 {
-			urn := documents[i].Object.Resource.URN
+			urn := documents[i].Object.Resource.ShownURN()
 			nth[urn+stem]++
 			sum := sha256.Sum256(fmt.Append(nil, urn, nth[urn+stem]))
 			stem = fmt.Sprintf("%s+%x", stem, sum[:6])

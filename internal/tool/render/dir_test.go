@@ -22,6 +22,11 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func writeDir(t *testing.T, dir Dir, documents []Document) error {
+	_, err := dir.Write(t.Context(), documents)
+	return err
+}
+
 func TestWriteDirRemovesOnlyItsOwnFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write := func(project string, names ...string) error {
@@ -29,7 +34,7 @@ func TestWriteDirRemovesOnlyItsOwnFiles(t *testing.T) {
 		for _, name := range names {
 			objects = append(objects, newObject("v1", "ConfigMap", name, nil))
 		}
-		return WriteDir(t.Context(), ".", project, printed(t, false, objects...))
+		return writeDir(t, Dir{Path: ".", Project: project}, printed(t, false, objects...))
 	}
 	must(t, write("one", "kept", "stale"))
 	must(t, write("two", "other"))
@@ -67,7 +72,7 @@ func TestShownSecretsMakeAFilePrivate(t *testing.T) {
 	dir, secret := t.TempDir(), newObject("v1", "Secret", "a", m{"data": value.Secret{Value: m{"key": "hunter2"}}})
 	path := filepath.Join(dir, "30_secret_a.yaml")
 	for _, show := range []bool{false, true} {
-		must(t, WriteDir(t.Context(), dir, "one", printed(t, show, secret)))
+		must(t, writeDir(t, Dir{Path: dir, Project: "one"}, printed(t, show, secret)))
 		text, err := os.ReadFile(path)
 		if must(t, err); strings.Contains(string(text), "hunter2") != show || !strings.Contains(string(text), "key:") {
 			t.Errorf("with show %v the file is\n%s", show, text)
@@ -90,7 +95,7 @@ func TestEachProviderGetsAFolder(t *testing.T) {
 			objects = append(objects, o)
 		}
 		documents := printed(t, false, objects...)
-		must(t, WriteDir(t.Context(), dir, "one", documents))
+		must(t, writeDir(t, Dir{Path: dir, Project: "one"}, documents))
 		var got []string
 		must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
 			got = append(got, regexp.MustCompile(`\+\w+`).ReplaceAllString(name, "+"))

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -34,7 +32,8 @@ func (b *builder) node(v any, path string, secret bool) *yaml.Node {
 	}
 	switch v := v.(type) {
 	case value.Unknown:
-		return b.unknown(v, path)
+		b.unknowns = b.unknowns || v.Encrypted == "" || b.ShowSecrets
+		return stringNode(unknownText)
 	case nil:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
 	case bool:
@@ -71,20 +70,6 @@ func (b *builder) node(v any, path string, secret bool) *yaml.Node {
 	return b.fail(path, "is an asset or archive, which a Kubernetes object cannot hold")
 }
 
-func (b *builder) unknown(v value.Unknown, path string) *yaml.Node {
-	switch {
-	case v.Encrypted != "" && !b.ShowSecrets: // it is secret, so it would be hidden anyway
-	case b.AllowUnknown:
-		b.unknowns = true
-	case v.Encrypted != "":
-		return b.fail(path, fmt.Sprintf("needs the configuration value %s, which could not be decrypted. "+
-			"Set PULUMI_CONFIG_PASSPHRASE, or pass the value with --config KEY=VALUE.", v.Encrypted))
-	default:
-		return b.fail(path, "needs a value that only a cluster or cloud can give"+b.origins()+". "+b.Advice)
-	}
-	return stringNode(unknownText)
-}
-
 // fail records a fault, and returns a node to go on with.
 func (b *builder) fail(path, problem string) *yaml.Node {
 	err := fmt.Errorf("%s: %s %s", b.object, path, problem)
@@ -95,24 +80,5 @@ func (b *builder) fail(path, problem string) *yaml.Node {
 	return &yaml.Node{}
 }
 
-// origins names the resources that an unknown value may have come from.
-func (b *builder) origins() string {
-	var names []string
-	for _, dependency := range b.object.Resource.Dependencies {
-		names = append(names, dependency.String())
-	}
-	if slices.Sort(names); len(names) == 0 {
-		return ""
-	}
-	return " (the object depends on " + strings.Join(slices.Compact(names), ", ") + ")"
-}
-
-var simpleKey = regexp.MustCompile(`^[\w-]+$`)
-
 // FieldPath extends a path in Pulumi's notation.
-func FieldPath(path, key string) string {
-	if !simpleKey.MatchString(key) {
-		return fmt.Sprintf("%s[%q]", path, key)
-	}
-	return strings.TrimPrefix(path+"."+key, ".")
-}
+func FieldPath(path, key string) string { return value.FieldPath(path, key) }

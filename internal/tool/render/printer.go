@@ -36,13 +36,11 @@ const (
 	SecretsShown
 )
 
-// A Printer makes documents of objects.
+// A Printer makes documents of objects, with placeholders for their secret and unknown values.
 type Printer struct {
 	ShowSecrets bool
-	// AllowUnknown prints [unknown] for a value that only a cluster or cloud could give, which is otherwise an error.
-	AllowUnknown bool
-	// Advice is the sentence that ends that error.
-	Advice string
+	// Unguarded leaves out the label that makes the API server refuse an object with a placeholder.
+	Unguarded bool
 }
 
 // Print returns the objects as documents, provider by provider, and in the order to apply them.
@@ -70,27 +68,47 @@ func sorted(objects []provider.Object) []provider.Object {
 		return cmp.Or(
 			cmp.Compare(a.Provider, b.Provider),
 			cmp.Compare(object.StageOf(a.Fields, a.Patch), object.StageOf(b.Fields, b.Patch)),
-			object.Compare(a.ID, b.ID),
-			cmp.Compare(a.Resource.URN, b.Resource.URN),
+			object.Compare(shownID(a), shownID(b)),
+			cmp.Compare(a.Resource.ShownURN(), b.Resource.ShownURN()),
+			cmp.Compare(a.Position().String(), b.Position().String()),
 		)
 	})
 }
 
+// shownID leaves out a secret name, of which the order would tell something.
+func shownID(o provider.Object) object.ID {
+	if o.Path() == "" {
+		o.Namespace, o.Name = "", ""
+	}
+	return o.ID
+}
+
+// guard is a label whose value is not a valid one. So the API server refuses the object, whatever its kind and with or without validation in kubectl.
+var guard = value.Nest("this object has a placeholder in place of a secret or unknown value, so do not apply it", "metadata", "labels", "lazyk8s/placeholder")
+
+// withGuard returns fields with the guard. Where a placeholder stands for all the labels, it cannot be decoded anyway.
+func withGuard(fields map[string]any) map[string]any {
+	metadata, isMap := fields["metadata"].(map[string]any)
+	if _, hasLabels := metadata["labels"].(map[string]any); hasLabels || metadata["labels"] == nil && (isMap || fields["metadata"] == nil) {
+		return value.MergeFields(fields, guard)
+	}
+	return fields
+}
+
 // document comments a patch out.
 func (p Printer) document(o provider.Object) (Document, error) {
-	b := builder{Printer: p, object: o}
+	b, fields := builder{Printer: p, object: o}, o.Shown()
+	if !p.Unguarded && (value.Contains[value.Unknown](fields) || !p.ShowSecrets && value.Contains[value.Secret](fields)) {
+		fields = withGuard(fields)
+	}
 	root := &yaml.Node{Kind: yaml.MappingNode}
-	for _, key := range TopLevelOrder(o.Fields) {
-		field := o.Fields[key]
-		if fields, ok := value.Fields(field); ok && o.HoldsSecretData(key) {
-			field = fields // a Secret's keys are shown
-		}
-		root.Content = append(root.Content, stringNode(key), b.node(field, FieldPath("", key), false))
+	for _, key := range TopLevelOrder(fields) {
+		root.Content = append(root.Content, stringNode(key), b.node(fields[key], value.FieldPath("", key), false))
 	}
 	if o.Kind == "" || o.APIVersion == "" {
 		b.fail("apiVersion or kind", "is missing")
 	}
-	if o.Patch && o.Name == "" && len(b.errs) == 0 {
+	if o.Patch && o.Name == "" && !b.unknowns && len(b.errs) == 0 {
 		b.fail("metadata.name", "is missing")
 	}
 	if err := errors.Join(b.errs...); err != nil {
@@ -103,7 +121,7 @@ func (p Printer) document(o provider.Object) (Document, error) {
 	}
 	d := Document{Object: o, YAML: text, Secrets: b.secrets, HasUnknowns: b.unknowns}
 	if o.InRelease() {
-		d.YAML = append(fmt.Appendf(nil, "# Installed by Helm for Release %q\n", o.Resource.Name), d.YAML...)
+		d.YAML = append(fmt.Appendf(nil, "# Installed by Helm for Release %q\n", o.Resource.ShownName()), d.YAML...)
 	}
 	if o.Patch {
 		d.YAML = []byte("# A patch to an object that this program does not own:\n")

@@ -94,12 +94,9 @@ func TestOrderIsOneThatApplies(t *testing.T) {
 func TestFaultsNameTheFieldAndNoSecret(t *testing.T) {
 	configMap := func(data any) provider.Object { return newObject("v1", "ConfigMap", "a", m{"data": data}) }
 	for want, objects := range map[string][]provider.Object{
-		`data["a.b"][1] needs a value`:               {configMap(m{"a.b": []any{"", value.Unknown{}}})},
-		`ConfigMap a: data needs a value`:            {configMap(value.Secret{Value: m{"hunter2": value.Unknown{}}})},
-		"data.n is not a finite number":              {configMap(m{"n": math.NaN()})},
-		"data.file is an asset":                      {configMap(m{"file": &asset.Asset{Text: "hunter2"}})},
-		"app:password, which could not be decrypted": {configMap(m{"url": value.Secret{Value: value.Unknown{Encrypted: "app:password"}}})},
-		`ConfigMap a comes from both`:                {configMap(nil), configMap(nil)},
+		"data.n is not a finite number": {configMap(m{"n": math.NaN()})},
+		"data.file is an asset":         {configMap(m{"file": &asset.Asset{Text: "hunter2"}})},
+		`ConfigMap a comes from both`:   {configMap(nil), configMap(nil)},
 	} {
 		_, err := Printer{ShowSecrets: true}.Print(objects)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
@@ -113,7 +110,7 @@ func TestPlaceholdersAreStrings(t *testing.T) {
 		"text": value.Secret{Value: "hunter2"}, "list": value.Secret{Value: []any{"hunter2"}},
 		"encrypted": value.Secret{Value: value.Unknown{Encrypted: "app:key"}}, "ip": value.Unknown{},
 	}})
-	documents, err := Printer{AllowUnknown: true}.Print([]provider.Object{o})
+	documents, err := Printer{}.Print([]provider.Object{o})
 	must(t, err)
 	read, err := manifest.Decode("printed", Join(documents), manifest.Options{})
 	must(t, err)

@@ -9,7 +9,7 @@ import (
 
 // Value returns a part of an object as YAML, with [secret] and [unknown] in place of such values.
 func Value(v any) ([]byte, error) {
-	b := builder{Printer: Printer{AllowUnknown: true}}
+	b := builder{}
 	node := b.node(v, "", false)
 	if len(b.errs) > 0 {
 		return nil, errors.New("a value has no YAML form; \"lazyk8s render\" names the field")

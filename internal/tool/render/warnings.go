@@ -33,11 +33,11 @@ func Warnings(documents []Document) []string {
 	add("these Helm releases have no Name, so Pulumi will add a random part to the name that their objects show",
 		func(d Document) (string, bool) {
 			r := d.Object.Resource
-			return strconv.Quote(r.Name), d.Object.InRelease() && (r.Inputs["name"] == nil || r.Inputs["name"] == "")
+			return strconv.Quote(r.ShownName()), d.Object.InRelease() && (r.Inputs["name"] == nil || r.Inputs["name"] == "")
 		})
-	add("do not apply these objects, because "+unknownText+" stands in for values that only a cluster or cloud can give",
+	add("the API server will refuse these objects, because "+unknownText+" stands in for values that only a cluster or cloud can give",
 		func(d Document) (string, bool) { return d.Object.String(), d.HasUnknowns })
-	add("do not apply these objects without --show-secrets, because "+secretText+" stands in for their secret values",
+	add("the API server will refuse these objects unless you pass --show-secrets, because "+secretText+" stands in for their secret values",
 		func(d Document) (string, bool) { return d.Object.String(), d.Secrets == SecretsRedacted })
 	return messages
 }

@@ -22,7 +22,7 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	program, err := build.Cached(ctx, ".", os.Stderr)
+	program, err := build.Cached(ctx, build.Options{Dir: ".", Stderr: os.Stderr, NoProgress: true})
 	if err == nil && ctx.Err() == nil {
 		err = program.Exec()
 	}

@@ -57,6 +57,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errDiffers):
 		return exitDiffers
 	}
+	if code := exitCode(0); errors.As(err, &code) {
+		return int(code)
+	}
 	root.PrintErrln("error:", err)
 	if !errors.As(err, new(runError)) {
 		root.PrintErrf("See '%s --help' for usage.\n", cmd.CommandPath())

@@ -27,6 +27,7 @@ Only diff differs: it exits with 1 if it finds a change, and with 2 on failure.`
 		newInitCommand(),
 		newMigrateCommand(),
 		newRenderCommand(),
+		newTestCommand(),
 		newVersionCommand(),
 	)
 	return root

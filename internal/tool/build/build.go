@@ -1,7 +1,7 @@
-// Package build compiles a Pulumi program quickly: against a slim copy of the SDK, and with flags
-// that suit a program which runs once and waits on a network.
+// Package build compiles a Pulumi program quickly: against slim copies of its SDKs and of Pulumi's own,
+// and with flags that suit a program which runs once and waits on a network.
 //
-// Every build asks the go command which files the program is made of, so a stale executable is never taken for a new one.
+// A fresh machine compiles this package before anything else, so it and all that it imports must stay small.
 package build
 
 import (
@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
@@ -20,64 +19,158 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/progress"
 )
 
+// The variables that a slim executable obeys when it is run under the simulated engine.
+const (
+	SkipsVariable    = slim.SkipsVariable
+	StandInsVariable = slim.StandInsVariable
+)
+
+// SlimVariable turns slimming off when it is "off".
+const SlimVariable = "LAZYK8S_SLIM"
+
 // maxAge is how long an unused slim copy or executable stays in the cache. Go's own cache keeps as long.
 const maxAge = 5 * 24 * time.Hour
 
 // ErrCompile is returned after the compiler's own messages have been written.
 var ErrCompile = errors.New("the program does not compile")
 
-// To compiles the main package in dir into the file output. Progress and the compiler's messages go to stderr.
-// The summary is zero if the program was built with the whole SDK.
-func To(ctx context.Context, dir, output string, stderr io.Writer) (slim.Summary, error) {
-	absolute, err := atomicfs.Abs(output)
-	if err != nil {
-		return slim.Summary{}, err
-	}
-	if os.IsPathSeparator(output[len(output)-1]) {
-		absolute += string(filepath.Separator) // go build takes it for a folder
-	}
-	g, err := newGoCommand(ctx, dir, stderr)
-	if err != nil {
-		return slim.Summary{}, err
-	}
-	folder, unlock, err := g.lockedFolder(ctx, "output "+absolute)
-	if err != nil {
-		return slim.Summary{}, err
-	}
-	defer unlock()
-	return g.update(ctx, absolute, folder)
+// Options say what to build, and how.
+type Options struct {
+	// Dir is the folder of package main.
+	Dir string
+	// Env is added to the environment, for the go command and for the settings of lazyk8s.
+	Env []string
+	// Stderr takes the compiler's messages and notes. It takes progress too, unless NoProgress is set.
+	Stderr     io.Writer
+	NoProgress bool
+	// Whole leaves nothing out. Plain does not either, and builds with Pulumi's own flags.
+	Whole, Plain bool
+}
+
+// A Summary says how a program was built.
+type Summary struct {
+	slim.Summary
+	// Fallbacks say what could not be slimmed, and why.
+	Fallbacks []string
 }
 
 // A Program is an executable in the cache. No other build changes it until it is released.
 type Program struct {
 	Path    string
-	Summary slim.Summary
-	Release func()
+	Summary Summary
+	// ReportsSkips is true if the executable obeys [SkipsVariable].
+	ReportsSkips bool
+	Release      func()
+
+	// isTemporary is true if Release removes the executable.
+	isTemporary bool
 }
 
-// Cached compiles the main package in dir into the cache, where an executable that is up to date is kept as it is.
-func Cached(ctx context.Context, dir string, stderr io.Writer) (Program, error) {
-	g, err := newGoCommand(ctx, dir, stderr)
+// To compiles the program into the file output.
+func To(ctx context.Context, opts Options, output string) (summary Summary, err error) {
+	absolute, err := atomicfs.Abs(output)
 	if err != nil {
-		return Program{}, err
+		return Summary{}, err
 	}
-	folder, unlock, err := g.lockedFolder(ctx, g.dir)
+	if os.IsPathSeparator(output[len(output)-1]) {
+		absolute += string(filepath.Separator) // go build takes it for a folder
+	}
+	b, err := withCache(ctx, opts, func(b *builder) error {
+		b.isForShipping = true
+		folder, unlock, err := b.lockedFolder(ctx, "output "+absolute)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		summary, err = b.update(ctx, absolute, folder)
+		return err
+	})
+	if err == nil {
+		b.close()
+	}
+	return summary, err
+}
+
+// Cached compiles the program into the cache, where an executable that is up to date is kept as it is.
+func Cached(ctx context.Context, opts Options) (program Program, err error) {
+	_, err = withCache(ctx, opts, func(b *builder) error {
+		folder, unlock, err := b.lockedFolder(ctx, fmt.Sprint(b.Dir, b.Whole, b.Plain))
+		if err != nil {
+			return err
+		}
+		program = Program{Path: filepath.Join(folder, "program"+b.settings["GOEXE"]), isTemporary: b.isTemporary}
+		if program.Summary, err = b.update(ctx, program.Path, folder); err != nil {
+			unlock()
+			return err
+		}
+		program.ReportsSkips, program.Release = program.Summary.HasHooks, func() { unlock(); b.close() }
+		return nil
+	})
 	if err != nil {
-		return Program{}, err
-	}
-	// On the same disk, the linker's output is moved into place, and so is never seen half written.
-	g.env.GOTMPDIR = folder
-	program := Program{Path: filepath.Join(folder, "program"+g.env.GOEXE), Release: unlock}
-	if program.Summary, err = g.update(ctx, program.Path, folder); err != nil {
-		unlock()
 		return Program{}, err
 	}
 	return program, nil
 }
 
+// Why says whether the declarations that have a name are kept, and what for. It compiles nothing.
+func Why(ctx context.Context, opts Options, name string) (answers []string, err error) {
+	b, err := withCache(ctx, opts, func(b *builder) error {
+		packages, err := b.list(ctx, ".")
+		if err != nil {
+			return err
+		}
+		s, err := b.newSlimmer(packages)
+		if err == nil {
+			answers, err = s.program.Why(name)
+		}
+		return err
+	})
+	if err == nil {
+		b.close()
+	}
+	return answers, err
+}
+
+// withCache calls work, and calls it again with a temporary cache if the user's cannot be written to.
+// After a success, the caller closes the builder.
+func withCache(ctx context.Context, opts Options, work func(*builder) error) (*builder, error) {
+	b, err := newBuilder(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	if b.cacheRoot = b.getenv(cache.Variable); b.cacheRoot == "" {
+		b.cacheRoot, err = cache.Root()
+	}
+	if err == nil {
+		err = work(b)
+	}
+	var unusable cache.UnusableError
+	if !errors.As(err, &unusable) {
+		return b, err
+	}
+	if b.cacheRoot, err = os.MkdirTemp("", "lazyk8s-cache-"); err != nil {
+		return nil, errors.Join(unusable, err)
+	}
+	b.isTemporary = true
+	b.note("building without the cache, because %v", unusable)
+	if err = work(b); err != nil {
+		b.close()
+	}
+	if errors.As(err, &unusable) {
+		err = fmt.Errorf("the temporary folder cannot be used either: %w", unusable.Err)
+	}
+	return b, err
+}
+
+func (b *builder) close() {
+	if b.isTemporary {
+		_ = os.RemoveAll(b.cacheRoot) // the system clears up what is left
+	}
+}
+
 // lockedFolder returns a folder in the cache that only the caller uses until it unlocks it.
-func (g goCommand) lockedFolder(ctx context.Context, name string) (folder string, unlock func(), err error) {
-	store, err := cache.Open("programs", maxAge)
+func (b *builder) lockedFolder(ctx context.Context, name string) (folder string, unlock func(), err error) {
+	store, err := cache.OpenIn(b.cacheRoot, "programs", maxAge)
 	if err != nil {
 		return "", nil, err
 	}
@@ -85,68 +178,57 @@ func (g goCommand) lockedFolder(ctx context.Context, name string) (folder string
 	if folder, err = store.Entry(ctx, key, func(string) error { return nil }); err != nil {
 		return "", nil, err
 	}
-	defer progress.Start(g.stderr, "waiting for another command that uses "+filepath.Base(g.dir)).Stop()
+	defer progress.Start(b.progress, "waiting for another command that uses "+filepath.Base(b.Dir)).Stop()
 	unlock, err = store.Lock(ctx, key)
 	return folder, unlock, err
 }
 
 // update builds the executable, unless the stamp in folder shows that it is up to date.
-func (g goCommand) update(ctx context.Context, executable, folder string) (slim.Summary, error) {
-	packages, err := g.list(ctx)
-	if err != nil {
-		return slim.Summary{}, g.buildWhole(ctx, executable, err)
-	}
-	if name := packages[len(packages)-1].Name; name != "main" {
-		return slim.Summary{}, fmt.Errorf("%s holds package %s, but a Pulumi program is package main", g.dir, name)
-	}
-	inputs := g.inputs(packages)
-	if last := new(stamp); last.holds(folder, executable, inputs) {
+func (b *builder) update(ctx context.Context, executable, folder string) (Summary, error) {
+	last := readStamp(folder)
+	isAsBuilt := last.Executable == identityOf(executable).String()
+	if isAsBuilt && last.Settings == b.settingsKey() && last.Inputs.areUnchanged() {
 		return last.Summary, nil
 	}
-	if inputs == "" && filepath.Dir(executable) == folder {
-		// The go command would keep the executable after a change to a C library. Pulumi's own build links every time.
-		_ = os.Remove(executable)
+	scratch, err := os.MkdirTemp(folder, "scratch")
+	if err != nil {
+		return Summary{}, cache.UnusableError{Err: err}
 	}
-	summary, err := g.buildSlim(ctx, executable, packages)
-	// If a file was saved during the build, there is no telling which version was compiled.
-	if err == nil && inputs != "" && inputs == g.inputs(packages) {
-		stamp{Inputs: inputs, Summary: summary}.write(ctx, folder, executable)
+	defer removeScratch(folder)
+
+	b.settle()
+	packages, err := b.list(ctx, ".")
+	if err != nil {
+		return b.compileWhole(ctx, executable, scratch, err)
+	}
+	if name := packages[len(packages)-1].Name; name != "main" {
+		return Summary{}, fmt.Errorf("%s holds package %s, but a Pulumi program is package main", b.Dir, name)
+	}
+	inputs, isComplete := b.inputsOf(ctx, packages)
+	if !b.isForShipping && (!isAsBuilt || !isComplete) {
+		// The go command would keep an executable that has been cut short, or whose C library has changed.
+		if err := os.RemoveAll(executable); err != nil {
+			return Summary{}, cache.UnusableError{Err: err}
+		}
+	}
+	summary, err := b.compile(ctx, executable, scratch, packages)
+	if err == nil {
+		next := stamp{Executable: identityOf(executable).String(), Summary: summary}
+		// If a file was saved after the build began, there is no telling which version was compiled.
+		if isComplete && inputs.areUnchanged() {
+			next.Settings, next.Inputs = b.settingsKey(), inputs
+		}
+		next.write(ctx, folder)
 	}
 	return summary, err
 }
 
-// buildSlim builds against the slim copy, and with the whole SDK if that fails for any reason.
-// So the errors that a user sees are always those of the real source.
-func (g goCommand) buildSlim(ctx context.Context, executable string, packages []listedPackage) (slim.Summary, error) {
-	sdk, err := g.slimCopy(ctx, packages)
-	if err == nil && sdk.overlay != "" {
-		var messages []byte
-		if messages, err = g.build(ctx, executable, "-overlay="+sdk.overlay); err == nil {
-			_, err = g.stderr.Write(messages)
-			return sdk.summary, err
-		}
-		err = fmt.Errorf("the slim copy does not compile: %s", firstError(messages))
-	}
-	return slim.Summary{}, g.buildWhole(ctx, executable, err)
-}
-
-// buildWhole builds without a slim copy. If it succeeds and there is a cause, it gives that in one line.
-func (g goCommand) buildWhole(ctx context.Context, executable string, cause error) error {
-	messages, err := g.build(ctx, executable)
-	if _, writeErr := g.stderr.Write(messages); err != nil || writeErr != nil || cause == nil {
-		return errors.Join(err, writeErr)
-	}
-	reason, _, _ := strings.Cut(cause.Error(), "\n")
-	_, err = fmt.Fprintf(g.stderr, "lazyk8s: built with the whole SDK, because %s\n", reason)
-	return err
-}
-
-// firstError returns the first of the compiler's messages that is not a package's heading.
-func firstError(messages []byte) string {
-	for line := range strings.Lines(string(messages)) {
-		if !strings.HasPrefix(line, "#") {
-			return strings.TrimSpace(line)
+// removeScratch also removes what killed builds have left in the folder.
+func removeScratch(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			_ = os.RemoveAll(filepath.Join(folder, entry.Name())) // the next build tries again
 		}
 	}
-	return "the go command failed"
 }

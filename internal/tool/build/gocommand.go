@@ -13,102 +13,136 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/rogpeppe/go-internal/robustio"
-
-	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
-	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/progress"
 )
 
-// Flags are the build's flags: Pulumi's own, and no optimisation or debug data, which take a third of the
+// Flags are the build's flags: Pulumi's own, and last no optimisation or debug data, which take a third of the
 // compiler's time. One that GOFLAGS sets is left to it. docs/build.md says what each costs.
 var Flags = []string{"-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-gcflags=all=-N -l -dwarf=false"}
 
 // Environment makes the compiler and the linker collect garbage less often, until they near the limit.
-// It applies unless the user has set either variable.
+// It applies unless the user has set either variable, or a package is so large that the limit would make it crawl.
 var Environment = []string{"GOGC=400", "GOMEMLIMIT=600MiB"}
 
-// A goCommand runs the go command in a program's folder.
-type goCommand struct {
-	dir    string
-	stderr io.Writer
-	env    struct{ GOFLAGS, GOWORK, GOMODCACHE, GOEXE, GOTMPDIR string }
+// A builder runs the go command in a program's folder.
+type builder struct {
+	Options
+	goCommand gocmd.Go
+	progress  io.Writer
 	// settings is all of "go env", the toolchain's version included.
 	settings map[string]string
+	// began is when the builder first looked at anything.
+	began time.Time
+
+	cacheRoot   string
+	isTemporary bool
+	// isForShipping is true for an executable outside the cache.
+	isForShipping bool
 }
 
-// A listedPackage holds the fields that [goCommand.list] asks for.
-type listedPackage struct {
-	slim.Package
-	CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
-
-	Standard       bool
-	DefaultGODEBUG string
-	Module         struct{ Path, Version, GoVersion, GoMod string }
+func newBuilder(ctx context.Context, opts Options) (b *builder, err error) {
+	b = &builder{Options: opts, progress: opts.Stderr, began: time.Now()}
+	if b.Dir, err = atomicfs.Abs(opts.Dir); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(b.Dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", opts.Dir)
+	}
+	if opts.NoProgress {
+		b.progress = io.Discard
+	}
+	switch setting := b.getenv(SlimVariable); setting {
+	case "", "on", "off":
+		b.Whole = b.Whole || b.Plain || setting == "off"
+	default:
+		return nil, fmt.Errorf("%s is %q; set it to on or off", SlimVariable, setting)
+	}
+	b.goCommand = gocmd.Go{Dir: b.Dir, Env: opts.Env}
+	b.settings, err = b.goCommand.Settings(ctx)
+	delete(b.settings, "GOGCCFLAGS") // it names a new temporary folder each time
+	return b, err
 }
 
-func newGoCommand(ctx context.Context, dir string, stderr io.Writer) (g goCommand, err error) {
-	g.stderr = stderr
-	if g.dir, err = atomicfs.Abs(dir); err != nil {
-		return g, err
+// getenv returns a variable as the go command would see it.
+func (b *builder) getenv(name string) string {
+	for _, variable := range slices.Backward(b.Env) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
 	}
-	if info, err := os.Stat(g.dir); err != nil || !info.IsDir() {
-		return g, fmt.Errorf("%s is not a folder", dir)
-	}
-	var text bytes.Buffer
-	cmd := g.command("env", "-json")
-	cmd.Stdout, cmd.Stderr = &text, stderr
-	if err := proctree.Run(ctx, cmd); err != nil {
-		return g, fmt.Errorf("running the go command: %w", err)
-	}
-	err = errors.Join(json.Unmarshal(text.Bytes(), &g.env), json.Unmarshal(text.Bytes(), &g.settings))
-	delete(g.settings, "GOGCCFLAGS") // it names a new temporary folder each time
-	return g, err
+	return os.Getenv(name)
 }
 
-func (g goCommand) inModuleCache(dir string) bool {
-	return strings.HasPrefix(dir, filepath.Clean(g.env.GOMODCACHE)+string(filepath.Separator))
-}
-
-func (g goCommand) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("go", args...)
-	cmd.Dir = g.dir
-	cmd.Env = cmd.Environ()
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		cmd.Env = append(cmd.Env, Environment...)
-	}
-	return cmd
+func (b *builder) note(format string, args ...any) {
+	_, _ = fmt.Fprintf(b.Stderr, "lazyk8s: "+format+"\n", args...) // a note that cannot be written is no reason to fail a build
 }
 
 // sets reports whether the user's GOFLAGS has a flag, such as "-gcflags".
-func (g goCommand) sets(flag string) bool {
-	return regexp.MustCompile(`(^|[\s'"])-?` + flag + `($|[\s'"=])`).MatchString(g.env.GOFLAGS)
+func (b *builder) sets(flag string) bool {
+	return regexp.MustCompile(`(^|[\s'"])-?` + flag + `($|[\s'"=])`).MatchString(b.settings["GOFLAGS"])
 }
 
-func (g goCommand) flags() []string {
+func (b *builder) flags() []string {
 	return slices.DeleteFunc(slices.Clone(Flags), func(flag string) bool {
 		name, _, _ := strings.Cut(flag, "=")
-		return g.sets(name)
+		return b.sets(name) || b.Plain && name == "-gcflags"
 	})
 }
 
-// list returns the program's packages, each after those that it imports.
-func (g goCommand) list(ctx context.Context) ([]listedPackage, error) {
-	var text, messages bytes.Buffer
-	cmd := g.command("list", "-deps", "-buildvcs=false",
-		"-json=ImportPath,Name,Dir,Imports,Standard,DefaultGODEBUG,Module,GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles", ".")
-	cmd.Stdout, cmd.Stderr = &text, &messages
-	report := progress.Start(g.stderr, "finding the packages of "+filepath.Base(g.dir))
-	err := proctree.Run(ctx, cmd)
-	if report.Stop(); err != nil {
-		return nil, fmt.Errorf("go list failed: %s", firstError(messages.Bytes()))
+// with returns the go command with more variables, and with [Environment] if all that it compiles is small.
+func (b *builder) with(isSmall bool, variables ...string) gocmd.Go {
+	if isSmall && b.getenv("GOGC") == "" && b.getenv("GOMEMLIMIT") == "" {
+		variables = slices.Concat(Environment, variables)
 	}
-	var packages []listedPackage
-	for decoder := json.NewDecoder(&text); len(packages) == 0 || decoder.More(); {
-		var p listedPackage
-		if err := decoder.Decode(&p); err != nil {
+	return gocmd.Go{Dir: b.Dir, Env: slices.Concat(variables, b.Env)}
+}
+
+// A listedPackage holds the fields that [builder.list] asks for.
+type listedPackage struct {
+	ImportPath, Name, Dir string
+	Imports               []string
+	Standard, DepOnly     bool
+	Module                listedModule
+
+	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
+	EmbedPatterns                                                              []string
+}
+
+type listedModule struct {
+	Path, Version, Sum, Dir, GoMod string
+	Main                           bool
+	Replace                        *listedModule
+}
+
+const listedFields = "ImportPath,Name,Dir,Imports,Standard,DepOnly,Module,GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles,EmbedPatterns"
+
+func (p *listedPackage) files() []string {
+	return slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles)
+}
+
+func (b *builder) inModuleCache(p *listedPackage) bool {
+	return strings.HasPrefix(p.Dir, filepath.Clean(b.settings["GOMODCACHE"])+string(filepath.Separator))
+}
+
+// isReadOnly reports whether a package is one that nobody is expected to edit.
+func (b *builder) isReadOnly(p *listedPackage) bool { return p.Standard || b.inModuleCache(p) }
+
+// list returns the packages that the arguments name, and all that those import. Each comes after its imports.
+func (b *builder) list(ctx context.Context, args ...string) ([]*listedPackage, error) {
+	defer progress.Start(b.progress, "finding the packages of "+filepath.Base(b.Dir)).Stop()
+	text, err := b.with(true).Output(ctx, append([]string{"list", "-deps", "-buildvcs=false", "-json=" + listedFields}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	var packages []*listedPackage
+	for decoder := json.NewDecoder(bytes.NewReader(text)); len(packages) == 0 || decoder.More(); {
+		p := new(listedPackage)
+		if err := decoder.Decode(p); err != nil {
 			return nil, fmt.Errorf("the output of go list cannot be read: %w", err)
 		}
 		packages = append(packages, p)
@@ -116,26 +150,34 @@ func (g goCommand) list(ctx context.Context) ([]listedPackage, error) {
 	return packages, nil
 }
 
-// build runs "go build", and returns its messages.
-func (g goCommand) build(ctx context.Context, output string, flags ...string) (messages []byte, err error) {
-	// A go command that is killed cannot clear up after itself, so its files go in a folder of ours.
-	scratch, err := os.MkdirTemp(g.env.GOTMPDIR, "lazyk8s-build-")
-	if err != nil {
-		return nil, err
+// goBuild runs "go build", and returns its messages. Its files go in scratch, since a go command that is killed cannot
+// clear up after itself, and since an executable that is moved within one disk is never seen half written.
+func (b *builder) goBuild(ctx context.Context, g gocmd.Go, scratch string, args ...string) (messages []byte, err error) {
+	g.Env = append(g.Env, "GOTMPDIR="+scratch)
+	report := progress.Start(b.progress, "compiling "+filepath.Base(b.Dir))
+	err = g.Run(ctx, report, report, slices.Concat([]string{"build", "-v"}, args)...)
+	if messages = report.Stop(); !errors.As(err, new(*exec.ExitError)) {
+		return messages, err
 	}
-	defer func() { err = errors.Join(err, robustio.RemoveAll(scratch)) }()
-	absolute, err := filepath.Abs(scratch)
-	if err != nil {
-		return nil, err
+	if cause := diskFailure.Find(messages); cause != nil {
+		err = errors.New(string(bytes.TrimSpace(cause)))
+		if bytes.Contains(cause, []byte(b.settings["GOCACHE"])) {
+			return nil, fmt.Errorf("the go command cannot write to its build cache (%w); free some space, or set GOCACHE to another folder", err)
+		}
+		return nil, cache.UnusableError{Err: err}
 	}
+	return messages, ErrCompile
+}
 
-	cmd := g.command(slices.Concat([]string{"build", "-v", "-o", output}, g.flags(), flags, []string{"."})...)
-	cmd.Env = append(cmd.Env, "GOTMPDIR="+absolute)
-	report := progress.Start(g.stderr, "compiling "+filepath.Base(g.dir))
-	cmd.Stdout, cmd.Stderr = report, report
-	err = proctree.Run(ctx, cmd)
-	if errors.As(err, new(*exec.ExitError)) {
-		err = ErrCompile
+var diskFailure = regexp.MustCompile(`(?mi)^.*(no space left on device|disk quota exceeded|not enough space on the disk).*$`)
+
+// firstError returns the first of the go command's messages that is not a heading.
+func firstError(messages string) string {
+	for line := range strings.Lines(messages) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "#") && strings.Contains(line, ": ") {
+			return line
+		}
 	}
-	return report.Stop(), err
+	first, _, _ := strings.Cut(messages, "\n")
+	return first
 }

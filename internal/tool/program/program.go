@@ -103,7 +103,7 @@ func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *R
 	if err != nil {
 		return nil, err
 	}
-	if p.once.Do(func() { p.built, p.buildErr = build.Cached(ctx, stack.Dir, stderr) }); p.buildErr != nil {
+	if p.once.Do(func() { p.built, p.buildErr = build.Cached(ctx, build.Options{Dir: stack.Dir, Env: opts.Env, Stderr: stderr}) }); p.buildErr != nil {
 		return nil, p.buildErr
 	}
 

@@ -7,7 +7,6 @@ package cache
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"time"
@@ -33,22 +32,29 @@ type Store struct {
 
 // Open returns an area of the cache. Entries that go unused for maxAge are removed when a new one is made.
 func Open(area string, maxAge time.Duration) (Store, error) {
-	root := os.Getenv(Variable)
-	if root == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return Store{}, fmt.Errorf("there is no cache folder (%w); set %s to a folder for it", err, Variable)
-		}
-		root = filepath.Join(user, "lazyk8s")
+	root, err := Root()
+	if err != nil {
+		return Store{}, err
 	}
+	return OpenIn(root, area, maxAge)
+}
+
+// Root returns the cache's folder.
+func Root() (string, error) {
+	if root := os.Getenv(Variable); root != "" {
+		return root, nil
+	}
+	user, err := os.UserCacheDir()
+	return filepath.Join(user, "lazyk8s"), unusable(err)
+}
+
+// OpenIn is [Open] for a cache in another folder.
+func OpenIn(root, area string, maxAge time.Duration) (Store, error) {
 	dir, err := filepath.Abs(filepath.Join(root, area))
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
 	}
-	if err != nil {
-		return Store{}, fmt.Errorf("the cache folder cannot be used (%w); set %s to another folder", err, Variable)
-	}
-	return Store{dir, maxAge}, nil
+	return Store{dir, maxAge}, unusable(err)
 }
 
 // Find returns the folder of an entry if it exists, and records its use.
@@ -79,13 +85,13 @@ func (s Store) Entry(ctx context.Context, key string, fill func(dir string) erro
 	if found {
 		return dir, nil
 	}
-	s.trim()
+	s.Trim()
 	partial, err := os.MkdirTemp(s.dir, key+".partial")
 	if err != nil {
-		return "", err
+		return "", unusable(err)
 	}
 	if err = fill(partial); err == nil {
-		err = robustio.Rename(partial, dir)
+		err = unusable(robustio.Rename(partial, dir))
 	}
 	if err != nil {
 		return "", errors.Join(err, robustio.RemoveAll(partial))
@@ -116,7 +122,7 @@ func (s Store) Lock(ctx context.Context, key string) (unlock func(), err error) 
 	}()
 	select {
 	case r := <-locked:
-		return r.unlock, r.err
+		return r.unlock, unusable(r.err)
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

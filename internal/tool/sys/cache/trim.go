@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// trim removes the entries that have gone unused for too long, and what killed commands left behind.
+// Trim removes the entries that have gone unused for too long, and what killed commands left behind.
 // It ignores failures, since the next call tries again.
-func (s Store) trim() {
+func (s Store) Trim() {
 	entries, _ := os.ReadDir(s.dir)
 	for _, entry := range entries {
 		info, err := entry.Info()
@@ -23,10 +23,15 @@ func (s Store) trim() {
 				continue
 			}
 		}
-		// The rename keeps other commands from finding an entry that is half removed.
-		doomed := filepath.Join(s.dir, "trimmed"+rand.Text())
-		if os.Rename(path, doomed) == nil {
-			_ = os.RemoveAll(doomed)
-		}
+		s.Remove(entry.Name())
+	}
+}
+
+// Remove takes an entry out of the cache, if it can.
+func (s Store) Remove(key string) {
+	// The rename keeps other commands from finding an entry that is half removed.
+	doomed := filepath.Join(s.dir, "trimmed"+rand.Text())
+	if os.Rename(filepath.Join(s.dir, key), doomed) == nil {
+		_ = os.RemoveAll(doomed)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/mod/module"
 	"golang.org/x/term"
 )
 
@@ -60,7 +59,7 @@ func start(w io.Writer, message string, delay, interval time.Duration, redraw bo
 			case <-time.After(delay):
 				done := ""
 				if count := b.Packages(); count > 1 {
-					done = fmt.Sprintf("%d packages in ", count)
+					done = fmt.Sprintf("%d packages so far, ", count)
 				}
 				_, _ = fmt.Fprintf(w, "%s%s: %s%s%s", before, message, done, time.Since(began).Round(time.Second), after)
 				if redraw {
@@ -78,7 +77,7 @@ func (b *Build) Write(p []byte) (int, error) {
 	b.partial = append(b.partial, p...)
 	end := bytes.LastIndexByte(b.partial, '\n') + 1
 	for line := range bytes.Lines(b.partial[:end]) {
-		if module.CheckImportPath(string(bytes.TrimRight(line, "\r\n"))) == nil {
+		if isImportPath(bytes.TrimRight(line, "\r\n")) {
 			b.packages++
 		} else {
 			b.output = append(b.output, line...)
@@ -87,6 +86,9 @@ func (b *Build) Write(p []byte) (int, error) {
 	b.partial = b.partial[end:]
 	return len(p), nil
 }
+
+// isImportPath tells the lines that -v adds from the go command's messages, which all have a space or a colon.
+func isImportPath(line []byte) bool { return len(line) > 0 && !bytes.ContainsAny(line, " \t:") }
 
 // Packages returns the number of packages that the go command has begun to compile or link.
 func (b *Build) Packages() int {

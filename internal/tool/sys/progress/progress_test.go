@@ -18,7 +18,7 @@ func TestPackagesAreCountedAndErrorsKept(t *testing.T) {
 	}
 	lines := bufio.NewScanner(reader)
 	lines.Scan() // this report may be older than the writes
-	if lines.Scan(); !strings.HasPrefix(lines.Text(), "compiling shop: 2 packages in ") {
+	if lines.Scan(); !strings.HasPrefix(lines.Text(), "compiling shop: 2 packages so far, ") {
 		t.Errorf("the report is %q", lines.Text())
 	}
 	if err := reader.Close(); err != nil {

@@ -25,14 +25,13 @@ func TestConvertedAndGeneratedCodeKeepsItsObjects(t *testing.T) {
 	ns := newNamespace(t, "converted")
 	project := shell{dir: newModule(t, ".")}
 	project.run(t, "go", "mod", "edit", "-require="+lazyModule+"@v0.0.0", "-replace="+lazyModule+"="+checkout)
-	define := func(otherVersion string) {
-		file := filepath.Join(project.dir, "crd.yaml")
-		writeFile(t, file, fmt.Appendf(nil, definition, otherVersion))
-		ns.kubectl(t, "apply", "-f", file)
-		ns.kubectl(t, "wait", "--for=condition=Established", "-f", file)
-		project.run(t, lazyk8s.path(t), "gen", "--out", "crds", file)
+	generate := func(otherVersion string) {
+		writeFile(t, filepath.Join(project.dir, "crd.yaml"), fmt.Appendf(nil, definition, otherVersion))
+		project.run(t, lazyk8s.path(t), "gen", "--out", "crds", "crd.yaml")
 	}
-	define("{name: v1beta1, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}},")
+	generate("{name: v1beta1, served: true, storage: false, schema: {openAPIV3Schema: {type: object}}},")
+	ns.kubectl(t, "apply", "-f", filepath.Join(project.dir, "crd.yaml"))
+	ns.kubectl(t, "wait", "--for=condition=Established", "crd/kites.keep.example.com")
 	preparePrebuilt(t, project.dir)
 	project.run(t, lazyk8s.path(t), "convert", filepath.Join("testdata", "referring.yaml"), "--out", ".")
 	s := newStack(t, project, ns)
@@ -44,7 +43,8 @@ func TestConvertedAndGeneratedCodeKeepsItsObjects(t *testing.T) {
 	deploy("first")
 	workloads, kites := ns.identities(t, "deployments,statefulsets"), ns.identities(t, "kites.v1.keep.example.com")
 
-	define("")
+	// The cluster gets the new CRD later, so the old version can still delete the object.
+	generate("")
 	source := bytes.ReplaceAll(readFile(t, project.dir, "main.go"), []byte("v1beta1"), []byte("v1"))
 	writeFile(t, filepath.Join(project.dir, "main.go"), bytes.Replace(source, []byte(`"before"`), []byte(`"after"`), 1))
 	deploy("second")

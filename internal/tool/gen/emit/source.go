@@ -24,18 +24,67 @@ var templates embed.FS
 // importsMark stands where a template wants its imports.
 const importsMark = "\x00imports\n"
 
+// pieceSize is how much text is formatted at once. The formatter needs some twenty times the memory
+// of its input, and the types of one API version can be a hundred megabytes.
+const pieceSize = 64 << 10
+
+// A sourceFile formats a template's output piece by piece.
+type sourceFile struct {
+	bytes.Buffer
+	// head is what stands before the imports, and is nil until the first piece is done.
+	head   []byte
+	pieces [][]byte
+	// selected holds the names that stand before a dot.
+	selected map[string]bool
+}
+
 // source runs one template, adds the imports that its output uses, and formats it.
 func (p *plan) source(header string, pkg *goPackage, name string, data any) ([]byte, error) {
-	t, err := template.New("").Funcs(speller{pkg}.funcs()).ParseFS(templates, "templates/*.tmpl")
+	f := &sourceFile{selected: map[string]bool{}}
+	t, err := template.New("").Funcs(speller{pkg}.funcs()).Funcs(template.FuncMap{"between": f.between}).ParseFS(templates, "templates/*.tmpl")
 	if err != nil {
 		return nil, err
 	}
-	text := bytes.NewBufferString(header + "\n")
-	if err := t.ExecuteTemplate(text, name, data); err != nil {
+	f.WriteString(header + "\n")
+	if err := t.ExecuteTemplate(f, name, data); err != nil {
 		return nil, err
 	}
-	head, body, _ := bytes.Cut(text.Bytes(), []byte(importsMark))
-	return format.Source(slices.Concat(head, p.importsOf(body), body))
+	if err := f.flush(); err != nil {
+		return nil, err
+	}
+	head, err := format.Source(slices.Concat(f.head, p.importsOf(f.selected)))
+	return slices.Concat(append([][]byte{head}, f.pieces...)...), err
+}
+
+// between is called by a template between two declarations that a blank line separates.
+func (f *sourceFile) between() (string, error) {
+	if f.Len() < pieceSize {
+		return "", nil
+	}
+	return "", f.flush()
+}
+
+func (f *sourceFile) flush() error {
+	defer f.Reset()
+	text := f.Bytes()
+	if f.head == nil {
+		head, body, _ := bytes.Cut(text, []byte(importsMark))
+		f.head, text = bytes.Clone(head), body
+	}
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, 0)
+	for previous, kind := "", token.ILLEGAL; kind != token.EOF; {
+		var literal string
+		if _, kind, literal = s.Scan(); kind == token.PERIOD {
+			f.selected[previous] = true
+		}
+		previous = literal
+	}
+	// As a file of its own, the piece gets the comments and blank lines that it would have in the whole.
+	const clause = "package p\n"
+	formatted, err := format.Source(slices.Concat([]byte(clause+"\n"), text))
+	f.pieces = append(f.pieces, bytes.Clone(bytes.TrimPrefix(formatted, []byte(clause))))
+	return err
 }
 
 func (s speller) funcs() template.FuncMap {
@@ -53,26 +102,14 @@ func (s speller) funcs() template.FuncMap {
 	}
 }
 
-// importsOf returns the import block for the package names that body selects from.
-func (p *plan) importsOf(body []byte) []byte {
-	used := map[string]bool{}
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(body)), body, nil, 0)
-	for previous := ""; ; {
-		_, kind, text := s.Scan()
-		if kind == token.EOF {
-			break
-		}
-		if kind == token.PERIOD && p.imports[previous] != "" {
-			used[previous] = true
-		}
-		previous = text
-	}
+// importsOf returns the import block for the packages among some names.
+func (p *plan) importsOf(names map[string]bool) []byte {
+	used := slices.DeleteFunc(model.Names(names), func(name string) bool { return p.imports[name] == "" })
 	if len(used) == 0 {
 		return nil
 	}
 	var standard, others strings.Builder
-	for _, alias := range model.Names(used) {
+	for _, alias := range used {
 		block, importPath := &others, p.imports[alias]
 		if alias == importPath {
 			block = &standard

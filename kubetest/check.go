@@ -3,6 +3,7 @@ package kubetest
 import (
 	"os"
 
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/tool/check"
 )
 
@@ -16,12 +17,13 @@ type CheckOptions struct {
 	CRDs []string
 	// Ignore silences warnings. Each entry is "RULE", or "RULE=KIND/[NAMESPACE/]NAME" for one object.
 	Ignore []string
-	// Strict makes warnings fail the test too.
+	// Strict makes warnings fail the test too, and so does any object or value that could not be checked.
+	// [Options.AllowUnknown] exempts what comes from unknown values.
 	Strict bool
 }
 
 // Check marks the test as failed for everything in [Stack.Objects] that the API server would
-// refuse. It logs the warnings, and the kinds that it could not check.
+// refuse. It logs the warnings, and what it could not check.
 //
 // The rules run in a separate program, so they add nothing to the test's build. The first
 // call on a machine builds that program, which takes a few minutes.
@@ -39,19 +41,24 @@ func (s *Stack) Check(options CheckOptions) {
 			s.t.Logf("%s", finding)
 		}
 	}
-	for _, kind := range report.NotChecked {
-		s.t.Logf("%s", kind)
+	for _, g := range report.Gaps {
+		if g.Severity == check.Error {
+			s.t.Errorf("%s", g)
+		} else {
+			s.t.Logf("%s", g)
+		}
 	}
 }
 
 func (s *Stack) check(options CheckOptions) (*check.Report, error) {
 	checker, err := check.New(s.t.Context(), check.Options{
-		KubeVersion: options.KubeVersion, FeatureGates: options.FeatureGates, CRDs: options.CRDs, Ignore: options.Ignore, Progress: os.Stderr,
+		KubeVersion: options.KubeVersion, FeatureGates: options.FeatureGates, CRDs: options.CRDs, Ignore: options.Ignore,
+		Policy: gap.Policy{Strict: options.Strict, AllowUnknown: s.allowUnknown}, Progress: os.Stderr,
 	})
 	if err != nil {
 		return nil, err
 	}
-	var input check.Input
-	input.Objects, _ = s.printable()
-	return checker.Check(s.t.Context(), input)
+	run := *s.traced()
+	run.Objects, _ = s.printable()
+	return checker.Check(s.t.Context(), check.InputOf(&run, ""))
 }

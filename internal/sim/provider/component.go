@@ -38,8 +38,14 @@ func (k *Kubernetes) registerChildren(component *engine.Resource, objects []Obje
 		prefix += ":"
 	}
 	fields := make([]map[string]any, len(objects))
+	named := map[[2]string]Object{}
 	for i, o := range objects {
-		fields[i] = o.Fields
+		// The engine would refuse the second child's URN, in a message that names no template.
+		name := [2]string{o.Token(), o.ID.Path()}
+		if first, taken := named[name]; taken {
+			return nil, fmt.Errorf("%s: %s is already defined at %s; remove or rename one of them", o.Source, o, first.Source)
+		}
+		fields[i], named[name] = o.Fields, o
 	}
 	needs, err := object.AnnotatedNeeds(fields)
 	if err != nil {
@@ -107,17 +113,17 @@ func (k *Kubernetes) addChildNamespaces(component *engine.Resource, objects []Ob
 	return nil
 }
 
-// functionResult answers a function that returns objects for the SDK to register. It notes
-// where each came from, since the answer has no place for that.
+// functionResult answers a function that returns objects for the SDK to register. It notes where
+// each came from, since only lazyk8s's SDK reads that from the answer, for its errors.
 func (k *Kubernetes) functionResult(objects []Object, namespace string) map[string]any {
 	k.learnDefinitions(objects)
-	result := make([]any, len(objects))
+	result, sources := make([]any, len(objects)), make([]any, len(objects))
 	for i, o := range objects {
 		o = k.withFunctionNamespace(o, namespace)
-		result[i] = o.Fields
+		result[i], sources[i] = o.Fields, o.Source.String()
 		k.noteSource(o.Fields, o.Source)
 	}
-	return value.Nest(result, "result")
+	return map[string]any{"result": result, "sources": sources}
 }
 
 func (k *Kubernetes) noteSource(fields map[string]any, source manifest.Position) {

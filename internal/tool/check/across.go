@@ -6,6 +6,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/check/releases"
@@ -53,8 +54,8 @@ type cluster struct {
 	anywhere, everywhere *namespace
 }
 
-// checkAcross takes the simulated provider of a program's run, and nil for manifests.
-func checkAcross(subjects []*subject, k *provider.Kubernetes) {
+// checkAcross takes a program's run, or nil for manifests.
+func checkAcross(subjects []*subject, run *sim.Result) {
 	clusters := map[string]*cluster{}
 	members := make([]*member, len(subjects))
 	for i, s := range subjects {
@@ -72,15 +73,15 @@ func checkAcross(subjects []*subject, k *provider.Kubernetes) {
 			continue
 		}
 		if m.GroupKind() == serviceKind {
-			m.checkService(k)
+			m.checkService(run)
 		}
 		m.checkTargets()
 		m.checkKeys()
 		m.checkStatefulSetName()
 	}
 	checkOwners(subjects)
-	if k != nil {
-		checkDeletions(members, k)
+	if run != nil {
+		checkDeletions(members, run.Kubernetes)
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"io"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/internal/tool/check/releases"
@@ -25,6 +27,8 @@ type Options struct {
 	CRDs []string
 	// Ignore silences warnings. Each entry is "RULE" or "RULE=KIND/[NAMESPACE/]NAME".
 	Ignore []string
+	// Policy says which gaps fail the check. If it is strict, so do warnings.
+	Policy gap.Policy
 	// Dir is the user's project, and Progress is told how the validator's first build is going.
 	Dir      string
 	Progress io.Writer
@@ -36,6 +40,7 @@ type Checker struct {
 	featureGates string
 	crds         []provider.Object
 	ignores      []ignore
+	policy       gap.Policy
 	validator    heavy.Program
 }
 
@@ -53,17 +58,31 @@ func New(ctx context.Context, opts Options) (*Checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Checker{release, opts.FeatureGates, crds, ignores, heavy.Program{Name: "validate", Dir: opts.Dir, Progress: opts.Progress}}, nil
+	return &Checker{release, opts.FeatureGates, crds, ignores, opts.Policy, heavy.Program{Name: "validate", Dir: opts.Dir, Progress: opts.Progress}}, nil
 }
 
-// Input is what to check: a program's objects, or the result of [ReadManifests].
+// In returns a checker with another [Options.Dir] and [Options.Progress].
+func (c Checker) In(dir string, progress io.Writer) *Checker {
+	c.validator.Dir, c.validator.Progress = dir, progress
+	return &c
+}
+
+// Input is what to check: the result of [InputOf] or [ReadManifests].
 type Input struct {
-	Objects    []provider.Object
-	Kubernetes *provider.Kubernetes
+	Objects []provider.Object
+
+	run *sim.Result
+	// project is the file that stands for a program, in findings that have no better position.
+	project string
 
 	// unreadable holds the faults that reading found, and texts what cannot be read a second time.
 	unreadable []Finding
 	texts      map[string][]byte
+}
+
+// InputOf returns a program's run as input. Its secrets must have been traced. projectFile may be empty.
+func InputOf(run *sim.Result, projectFile string) Input {
+	return Input{Objects: run.Objects, run: run, project: projectFile}
 }
 
 // Check returns every finding at once. An error means that the objects could not be checked.
@@ -79,7 +98,7 @@ func (c *Checker) Check(ctx context.Context, input Input) (*Report, error) {
 		s.checkPlugin()
 	}
 	notePodSecurity(subjects)
-	if err := c.validate(ctx, subjects, func() { checkAcross(subjects, input.Kubernetes) }); err != nil {
+	if err := c.validate(ctx, subjects, func() { checkAcross(subjects, input.run) }); err != nil {
 		return nil, err
 	}
 	return c.report(input, subjects), nil

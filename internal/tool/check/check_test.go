@@ -207,7 +207,7 @@ func TestObjectsOverTheSizeLimit(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for want, opts := range map[string]Options{
-		"write it as 1.32":            {KubeVersion: "latest"},
+		"not a Kubernetes version":    {KubeVersion: "latest"},
 		"knows 1.24 to":               {KubeVersion: "1.3"},
 		"is not a warning":            {Ignore: []string{"invalid"}},
 		"deprecated=KIND/NAME":        {Ignore: []string{"deprecated=web"}},
@@ -258,11 +258,11 @@ func TestFolders(t *testing.T) {
 }
 
 func TestFormats(t *testing.T) {
-	r := &Report{KubeVersion: "1.37", Objects: 3, Errors: 1, Warnings: 1, UnknownValues: 1, NotChecked: []NotChecked{{"a.io/v1", "A", 1, "it has no schema"}}, Findings: []Finding{
-		{Error, Invalid, "my app/main.go", 42, "Service a", "urn:a", "spec", "bad\n\x1b[0m"},
+	r := &Report{KubeVersion: "1.37", Objects: 3, Errors: 1, Warnings: 1, UnknownValues: 1, NotChecked: []NotChecked{{"a.io/v1", "A", 1, "it has no schema", Origin{}}}, Findings: []Finding{
+		{Error, Invalid, "my app/main.go", 42, "Service a", "urn:a", "spec", "bad\n\x1b[0m {0} [a](1)", Origin{}},
 		{Severity: Warning, Rule: MemoryUnit, Message: "odd"},
 	}}
-	if got, want := format(t, "text", r), `my app/main.go:42: Service a: spec: bad\n\x1b[0m
+	if got, want := format(t, "text", r), `my app/main.go:42: Service a: spec: bad\n\x1b[0m {0} [a](1)
 odd [warning: memory-unit]
 not checked: 1 A (a.io/v1), because it has no schema
 Checked 2 of 3 objects for Kubernetes 1.37: 1 error, 1 warning, 1 unknown value skipped.
@@ -271,7 +271,7 @@ Checked 2 of 3 objects for Kubernetes 1.37: 1 error, 1 warning, 1 unknown value 
 	}
 	for name, parts := range map[string][]string{
 		"json":  {`"findings":[{"severity":"error","rule":"invalid","file":"my app/main.go","line":42,"object":"Service a","urn":"urn:a","field":"spec"`, `"kind":"A","count":1`},
-		"sarif": {`"version":"2.1.0"`, `{"artifactLocation":{"uri":"my%20app/main.go"},"region":{"startLine":42}}`, `{"level":"warning","message":{"text":"odd"},"ruleId":"memory-unit"}`},
+		"sarif": {`"version":"2.1.0"`, `bad\\\\n\\\\x1b\\[0m {{0}} \\[a\\](1)`, `{"artifactLocation":{"uri":"my%20app/main.go"},"region":{"startLine":42}}`, `{"level":"warning","message":{"text":"odd"},"ruleId":"memory-unit"}`},
 	} {
 		compact, err := json.Marshal(json.RawMessage(format(t, name, r)))
 		for _, part := range parts {

@@ -1,11 +1,13 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 )
@@ -72,8 +74,8 @@ func otherRemedies(kind object.GroupKind) string {
 }
 
 // checkWait takes a Service and the workloads that it selects. The provider reports the Service as created only once it has a pod.
-func (m *member) checkWait(pods []*member, k *provider.Kubernetes) {
-	if k == nil || m.Resource == nil || m.InRelease() || !k.HasServer(m.Resource) {
+func (m *member) checkWait(pods []*member, run *sim.Result) {
+	if run == nil || m.InRelease() || !run.Kubernetes.HasServer(m.Resource) {
 		return
 	}
 	address, annotations := m.root.get("spec", "clusterIP"), m.root.get("metadata", "annotations")
@@ -81,19 +83,32 @@ func (m *member) checkWait(pods []*member, k *provider.Kubernetes) {
 		skip.unknown() || skip.text() == "true" || annotations.get("pulumi.com/waitFor").value != nil {
 		return
 	}
-	if !slices.ContainsFunc(pods, func(pod *member) bool { return !waitsFor(pod.Resource, m.Resource, map[*engine.Resource]bool{}) }) {
+	if !slices.ContainsFunc(pods, func(pod *member) bool { return !run.WaitsFor(pod.Resource, m.Resource) }) {
 		m.flag(ServiceWait, m.root.get("spec", "selector").at, "Pulumi waits until the Service has a pod, but creates %s only after the Service, so the first deployment times out. "+
 			`Remove that dependency, or give the Service the annotation pulumi.com/skipAwait: "true"`, pods[0])
 	}
 }
 
-// waitsFor reports whether Pulumi creates r only after other. Depending on a plugin's component means depending on all its children.
-func waitsFor(r, other *engine.Resource, seen map[*engine.Resource]bool) bool {
-	if r == nil || seen[r] {
-		return false
+// hooksLeftOut is part of the charts program's warning about them.
+const hooksLeftOut = "leaves out Helm's hooks"
+
+// runFindings returns what Pulumi refuses in a program, and the warnings that running it gave.
+func (input Input) runFindings() (findings []Finding) {
+	if input.run == nil {
+		return nil
 	}
-	seen[r] = true
-	return r.Parent == other || waitsFor(r.Parent, other, seen) || slices.ContainsFunc(r.Dependencies, func(d *engine.Resource) bool {
-		return d == other || other.Constructed() && d == other.Parent || waitsFor(d, other, seen)
-	})
+	for _, r := range input.run.Kubernetes.Refusals(input.run.Resources) {
+		findings = append(findings, Finding{
+			Severity: Error, Rule: ProviderRefuses, File: cmp.Or(r.Resource.Position.Source, input.project), Line: r.Resource.Position.Line,
+			Object: r.Resource.String(), URN: r.Resource.ShownURN(), Field: r.Field, Message: r.Message,
+		})
+	}
+	for _, message := range input.run.Warnings {
+		f := Finding{Severity: Warning, Rule: Program, File: input.project, Message: message}
+		if strings.Contains(message, hooksLeftOut) {
+			f.Rule = ChartHooks
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 )
 
 // A Rule is the name of a kind of finding.
@@ -22,6 +23,7 @@ const (
 	PodSecurity     Rule = "pod-security"
 	NewerThanPlugin Rule = "newer-than-plugin"
 	ProviderRefuses Rule = "provider-refuses"
+	Failed          Rule = "failed"
 
 	Deprecated      Rule = "deprecated"
 	OffByDefault    Rule = "off-by-default"
@@ -38,6 +40,8 @@ const (
 	LongName        Rule = "long-name"
 	ChartHooks      Rule = "chart-hooks"
 	Program         Rule = "program"
+	// NotValidated names a gap, so that it can be accepted like a warning.
+	NotValidated = Rule(gap.NotValidated)
 )
 
 // Severity says whether a finding stops a deployment.
@@ -47,6 +51,8 @@ type Severity string
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
+	// Note is that of a gap which does not fail the check.
+	Note Severity = "note"
 )
 
 var rules = map[Rule]struct {
@@ -62,6 +68,7 @@ var rules = map[Rule]struct {
 	PodSecurity:     {Error, "The namespace's Pod Security level forbids the pod."},
 	NewerThanPlugin: {Error, "The provider plugin is older than the field, and would drop it."},
 	ProviderRefuses: {Error, "Pulumi or its Kubernetes provider refuses the resource."},
+	Failed:          {Error, "A stack's program could not be built, run or checked."},
 	Deprecated:      {Warning, "The target release or the CRD deprecates the API version."},
 	OffByDefault:    {Warning, "The API version or field works only if the cluster turns it on."},
 	ServerWarning:   {Warning, "The API server accepts the object, but warns."},
@@ -77,6 +84,7 @@ var rules = map[Rule]struct {
 	LongName:        {Warning, "A StatefulSet's name is too long for the labels of its pods."},
 	ChartHooks:      {Warning, "A helm/v4 Chart leaves out the chart's hooks."},
 	Program:         {Warning, "Running the program gave a warning."},
+	NotValidated:    {Warning, "The API server's rules did not run on the object."},
 }
 
 // IgnoreAnnotation lists the warnings to silence for its object, by rule, with commas between them.

@@ -126,7 +126,7 @@ func (c *Checker) validate(ctx context.Context, subjects []*subject, meanwhile f
 }
 
 func (s *subject) request(definition int, fieldsOf func(*subject) map[string]any) requestObject {
-	o := requestObject{APIVersion: s.APIVersion, Kind: s.Kind, Body: s.body(fieldsOf(s)), Definition: definition, NamespaceLabels: s.podSecurity}
+	o := requestObject{APIVersion: s.APIVersion, Kind: s.Kind, Body: s.body(fieldsOf(s)), Definition: definition, NamespaceLabels: s.podSecurity, ClientSide: s.ClientSide}
 	if s.old != nil {
 		o.Old = &oldObject{s.old.APIVersion, s.old.body(fieldsOf(s.old))}
 	}

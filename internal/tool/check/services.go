@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
@@ -73,7 +73,7 @@ func (x *podIndex) matching(selector []label) (pods []*member, more bool) {
 // controllerLabel matches the labels that controllers add to pods, and that so are in no template.
 var controllerLabel = regexp.MustCompile(`^(statefulset|apps|batch)\.kubernetes\.io/|pod-template-(hash|generation)$|^(job-name|controller-uid|controller-revision-hash)$`)
 
-func (m *member) checkService(k *provider.Kubernetes) {
+func (m *member) checkService(run *sim.Result) {
 	spec := m.root.get("spec")
 	given := spec.get("selector")
 	if spec.get("type").text() == "ExternalName" || value.Contains[value.Unknown](given.value) {
@@ -97,7 +97,7 @@ func (m *member) checkService(k *provider.Kubernetes) {
 	}
 	if pods != nil {
 		m.checkTargetPorts(pods)
-		m.checkWait(pods, k)
+		m.checkWait(pods, run)
 		return
 	}
 	// An operator's pods have labels of their own, so beside custom resources only a near miss counts.

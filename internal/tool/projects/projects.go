@@ -46,6 +46,26 @@ func IsPattern(arg string) bool {
 	return isPattern
 }
 
+// Pattern returns the argument that stands for every project in and below a folder.
+func Pattern(dir string) string { return strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/..." }
+
+// File returns the path of the project file in dir, spelt like dir, or "" if there is none.
+func File(dir string) string {
+	entries, _ := entriesOf(dir)
+	if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return project.IsFile(e.Name()) }); i >= 0 {
+		return filepath.Join(dir, entries[i].Name())
+	}
+	return ""
+}
+
+func entriesOf(dir string) ([]fs.DirEntry, error) {
+	resolved, err := atomicfs.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadDir(resolved)
+}
+
 // Below returns the folders of the Go projects in dir and below it, in order. Like the go command, it passes over
 // testdata, vendor and names that start with a dot or an underscore, and follows no links.
 func Below(dir string) (dirs []string, err error) {
@@ -161,18 +181,11 @@ func checkNames(named, files []string, where string) error {
 
 // CheckProgram returns an error for a folder that has neither a project file nor Go code, and says where the projects are.
 func CheckProgram(dir string) error {
-	resolved, err := atomicfs.Abs(dir)
-	if err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(resolved)
+	entries, err := entriesOf(dir)
 	if err != nil {
 		return fmt.Errorf("%s is not a folder; name the folder that holds Pulumi.yaml", dir)
 	}
-	has := func(matches func(string) bool) bool {
-		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return matches(e.Name()) })
-	}
-	if has(project.IsFile) || has(func(name string) bool { return filepath.Ext(name) == ".go" }) {
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return project.IsFile(e.Name()) || filepath.Ext(e.Name()) == ".go" }) {
 		return nil
 	}
 	if err := CheckNoneBelow(dir); err != nil {
@@ -191,6 +204,5 @@ func CheckNoneBelow(dir string) error {
 	if len(below) > shown {
 		below = append(below[:shown], "and more")
 	}
-	pattern := strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/..."
-	return fmt.Errorf("%s is not a Pulumi project, but has projects below it: %s. Name one, or write %s for all of them", dir, strings.Join(below, ", "), pattern)
+	return fmt.Errorf("%s is not a Pulumi project, but has projects below it: %s. Name one, or write %s for all of them", dir, strings.Join(below, ", "), Pattern(dir))
 }

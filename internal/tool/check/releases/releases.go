@@ -10,13 +10,13 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/tool/kubeversion"
 )
 
 //go:generate go run ./gen releases.gen.txt
@@ -28,27 +28,23 @@ const (
 	// Oldest and Newest are the first and the last release that the facts were read from.
 	Oldest, Newest Release = 24, 38
 	// Rules is the release that the validator in the heavy module is built from.
-	Rules Release = 37
+	Rules Release = kubeversion.DefaultMinor
 	// Never is the time of something that is not planned.
 	Never Release = math.MaxInt32
 )
 
 func (r Release) String() string { return "1." + strconv.Itoa(int(r)) }
 
-// Parse reads a version such as "1.32", "v1.32.4" or "1.32.4-eks-1". The empty string means [Rules].
+// Parse is [kubeversion.Parse] for the releases that there are facts about.
 func Parse(version string) (Release, error) {
-	if version == "" {
-		return Rules, nil
+	minor, _, err := kubeversion.Parse(version)
+	if err != nil {
+		return 0, err
 	}
-	match := regexp.MustCompile(`^v?1\.(\d{1,3})(\.\d+)?([-+].*)?$`).FindStringSubmatch(version)
-	if match == nil {
-		return 0, fmt.Errorf("%q is not a Kubernetes version; write it as 1.32 or v1.32.4", version)
-	}
-	minor, err := strconv.Atoi(match[1])
 	if r := Release(minor); r < Oldest || r > Newest {
 		return 0, fmt.Errorf("objects cannot be checked against Kubernetes %s; this version of lazyk8s knows %s to %s", r, Oldest, Newest)
 	}
-	return Release(minor), err
+	return Release(minor), nil
 }
 
 // A Span is the time in which a kind or field exists. Added is 0 if it is older than the facts.

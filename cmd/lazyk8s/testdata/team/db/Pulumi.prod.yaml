@@ -1,0 +1,2 @@
+config:
+  db:case: dev

@@ -1,0 +1,3 @@
+name: db
+runtime: go
+main: ../web

@@ -1,0 +1,2 @@
+config:
+  web:case: broken

@@ -13,7 +13,11 @@ import (
 )
 
 func TestExportedAPIStillWorks(t *testing.T) {
-	released, current := loadAPI(t, release(t)), loadAPI(t, checkout)
+	current := loadAPI(t, checkout)
+	forEachRelease(t, func(t *testing.T, r release) { compareAPI(t, loadAPI(t, r.source(t)), current) })
+}
+
+func compareAPI(t *testing.T, released, current *apidiff.Module) {
 	additions := 0
 	for _, change := range apidiff.ModuleChanges(released, current).Changes {
 		if change.Compatible {

@@ -20,7 +20,9 @@ func buildCommand(t *testing.T, dir, name string) string {
 	return command
 }
 
-func releasedCommand(t *testing.T) string { return buildCommand(t, release(t), "released") }
+func (r release) command(t *testing.T) string { return buildCommand(t, r.source(t), string(r)) }
+
+func currentCommand(t *testing.T) string { return buildCommand(t, checkout, "current") }
 
 // A flag is what a command line can depend on.
 type flag struct {
@@ -49,8 +51,10 @@ func readHelp(t *testing.T, command string, path []string) (flags map[string]fla
 	return flags, subcommands
 }
 
-func TestFlagsStillWork(t *testing.T) {
-	released, current := releasedCommand(t), buildCommand(t, checkout, "current")
+func TestFlagsStillWork(t *testing.T) { forEachRelease(t, testFlags) }
+
+func testFlags(t *testing.T, r release) {
+	released, current := r.command(t), currentCommand(t)
 	compared := 0
 	var compare func(path ...string)
 	compare = func(path ...string) {
@@ -77,9 +81,11 @@ func TestFlagsStillWork(t *testing.T) {
 
 // The released examples come with tests, a golden file and generated CRD packages. Beside them,
 // the released command generates packages for a CRD that has every shape of field.
-func TestReleasedCodeStillWorks(t *testing.T) {
+func TestReleasedCodeStillWorks(t *testing.T) { forEachRelease(t, testCode) }
+
+func testCode(t *testing.T, r release) {
 	user := newestModule(t, checkout)
-	check(t, os.CopyFS(filepath.Join(user.dir, "examples"), os.DirFS(filepath.Join(release(t), "examples"))))
+	check(t, os.CopyFS(filepath.Join(user.dir, "examples"), os.DirFS(filepath.Join(r.source(t), "examples"))))
 	check(t, filepath.WalkDir(user.dir, func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(name) != ".go" {
 			return err
@@ -91,10 +97,16 @@ func TestReleasedCodeStillWorks(t *testing.T) {
 		return os.WriteFile(name, bytes.ReplaceAll(text, []byte(lazyModule+"/examples/"), []byte("example.com/user/examples/")), 0o644)
 	}))
 	check(t, os.CopyFS(filepath.Join(user.dir, "crd"), os.DirFS(filepath.Join("testdata", "crd"))))
-	user.run(t, releasedCommand(t), "gen", "--out", filepath.Join("crd", "types"), filepath.Join("crd", "widget.yaml"))
+	user.run(t, r.command(t), "gen", "--out", filepath.Join("crd", "types"), filepath.Join("crd", "widget.yaml"))
 
 	out := user.run(t, "go", "test", "-mod=mod", "-vet=off", "./examples/crds", "./examples/guestbook", "./crd")
 	if passed := strings.Count(out, "ok  \t"); passed != 3 {
 		t.Errorf("%d packages were tested, want 3:\n%s", passed, out)
 	}
+	// This slims the released generator's code.
+	if out := user.run(t, currentCommand(t), "render", filepath.Join("examples", "crds")); !strings.Contains(out, "kind: CronTab\n") {
+		t.Errorf("the example renders as:\n%s", out)
+	}
+	user.run(t, currentCommand(t), "gen", "--out", filepath.Join("crd", "types"), filepath.Join("crd", "widget.yaml"))
+	user.run(t, "go", "test", "-vet=off", "./crd")
 }

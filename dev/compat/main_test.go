@@ -7,17 +7,27 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	"golang.org/x/mod/modfile"
 )
 
+const lazyModule = "github.com/lazyk8s/lazyk8s"
+
+// A release is a commit whose API, flags, generated code and files must keep working.
+type release string
+
 const (
-	lazyModule = "github.com/lazyk8s/lazyk8s"
-	// releasedCommit is the release whose API, flags and generated code must keep working.
-	releasedCommit = "bc85971bc91ffb423770545d8572a54d3b591ff8"
+	// firstRelease has only the commands gen, migrate and render.
+	firstRelease  release = "bc85971bc91ffb423770545d8572a54d3b591ff8"
+	secondRelease release = "fbfef562320adab05a89913175a66878c992c4b0"
 )
+
+func forEachRelease(t *testing.T, test func(*testing.T, release)) {
+	for _, r := range []release{firstRelease, secondRelease} {
+		t.Run(string(r[:8]), func(t *testing.T) { test(t, r) })
+	}
+}
 
 var (
 	// checkout is the repository's root.
@@ -32,7 +42,8 @@ func TestMain(m *testing.M) {
 		scratch, err = os.MkdirTemp("", "lazyk8s-compat-")
 	}
 	if err == nil {
-		err = errors.Join(os.Setenv("GOWORK", "off"), os.Setenv("KUBECONFIG", filepath.Join(scratch, "no-cluster")))
+		err = errors.Join(os.Setenv("GOWORK", "off"), os.Setenv("LAZYK8S_CACHE", filepath.Join(scratch, "cache")),
+			os.Setenv("KUBECONFIG", filepath.Join(scratch, "no-cluster")))
 	}
 	if err == nil {
 		m.Run() // the test binary exits with its result
@@ -77,20 +88,17 @@ func (s shell) run(t *testing.T, name string, args ...string) string {
 	return out
 }
 
-var extractRelease = sync.OnceValues(func() (string, error) {
-	dir, archive := filepath.Join(scratch, "release"), filepath.Join(scratch, "release.tar")
-	if _, err := (shell{dir: checkout}).try("git", "archive", "--prefix=release/", "--output="+archive, releasedCommit); err != nil {
-		return "", fmt.Errorf("these tests need a clone with its history: %w", err)
-	}
-	_, err := shell{dir: scratch}.try("tar", "-xf", archive)
-	return dir, err
-})
-
-// release returns a folder with the source of the released commit.
-func release(t *testing.T) string {
+// source returns a folder with the release's files.
+func (r release) source(t *testing.T) string {
 	t.Helper()
-	dir, err := extractRelease()
-	check(t, err)
+	dir := filepath.Join(scratch, string(r))
+	if _, err := os.Stat(dir); err == nil {
+		return dir
+	}
+	if _, err := (shell{dir: checkout}).try("git", "archive", "--prefix="+string(r)+"/", "--output="+dir+".tar", string(r)); err != nil {
+		t.Fatalf("these tests need a clone with its history: %v", err)
+	}
+	shell{dir: scratch}.run(t, "tar", "-xf", dir+".tar")
 	return dir
 }
 

@@ -49,7 +49,7 @@ func wrapLanguageHost(dir string) error {
 		return err
 	}
 	const script = `#!/bin/sh
-binary=$(sed -n 's/.*binary: *\([^ ,}]*\).*/\1/p' Pulumi.yaml 2>/dev/null)
+binary=$(sed -n 's/.*binary: *\([^ ,}]*\).*/\1/p' Pulumi.yaml 2>/dev/null | tr -d '\r')
 if [ -n "$binary" ]; then set -- -binary "$binary" "$@"; fi
 exec "$E2E_LANGUAGE_HOST" "$@"
 `

@@ -18,12 +18,14 @@ import (
 func TestInstall(t *testing.T) {
 	t.Parallel()
 	r := newRelease(t)
+	// A module cache of the test's own would compile Pulumi again, as the build cache goes by the source's folder.
+	cache := goEnv(t, "GOMODCACHE")
+	t.Cleanup(func() { forgetRelease(t, cache, r.version) })
 	// The routes take turns, since each must find the module cache without the release.
-	t.Run("git", func(t *testing.T) {
-		installAndDeploy(t, r.version, newNamespace(t, "from-git"),
-			"GOPRIVATE="+lazyModule, "GONOPROXY="+lazyModule, "GIT_CONFIG_COUNT=1",
-			"GIT_CONFIG_KEY_0=url.file://"+r.repository+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+lazyModule)
-	})
+	forgetRelease(t, cache, r.version)
+	t.Run("the documented steps", func(t *testing.T) { followFirstSteps(t, r) })
+	t.Run("the workflow", func(t *testing.T) { runWorkflow(t, r) })
+	forgetRelease(t, cache, r.version)
 	t.Run("proxy", func(t *testing.T) {
 		installAndDeploy(t, r.version, newNamespace(t, "from-proxy"),
 			"GONOPROXY=none", "GOPROXY=file://"+r.proxy(t)+","+goEnv(t, "GOPROXY"))
@@ -32,11 +34,7 @@ func TestInstall(t *testing.T) {
 
 func installAndDeploy(t *testing.T, version string, ns namespace, route ...string) {
 	const command = lazyModule + "/cmd/lazyk8s"
-	// A module cache of the test's own would compile Pulumi again, as the build cache goes by the source's folder.
 	cache := goEnv(t, "GOMODCACHE")
-	forgetRelease(t, cache, version)
-	t.Cleanup(func() { forgetRelease(t, cache, version) })
-
 	bin := t.TempDir()
 	user := shell{dir: t.TempDir(), env: append(route, "GOBIN="+bin, "GONOSUMDB="+lazyModule)}
 	user.run(t, "go", "mod", "init", "example.com/infra")
@@ -52,7 +50,8 @@ func installAndDeploy(t *testing.T, version string, ns namespace, route ...strin
 	if got := user.run(t, filepath.Join(bin, "lazyk8s"), "--version"); !strings.Contains(got, version) {
 		t.Errorf("the installed command says %q, want version %s", got, version)
 	}
-	if got := user.run(t, "go", "tool", "lazyk8s", "render", "--config", "replicas=5"); !strings.Contains(got, "replicas: 5\n") {
+	// This is what "go tool" runs, but that would ignore GOFLAGS, and so compile Pulumi once more.
+	if got := user.run(t, "go", "run", command, "render", "--config", "replicas=5"); !strings.Contains(got, "replicas: 5\n") {
 		t.Errorf("render printed no Deployment of 5 replicas:\n%s", got)
 	}
 
@@ -60,14 +59,8 @@ func installAndDeploy(t *testing.T, version string, ns namespace, route ...strin
 	s.update(t)
 	expectGuestbook(t, ns, "5", password)
 
-	type plugin struct{ Kind, Name, Version string }
-	var about struct {
-		Plugins []plugin
-		Errors  []string
-	}
-	s.decode(t, &about, "about", "--json")
-	if want := (plugin{"resource", "kubernetes", "4.34.2"}); !slices.Contains(about.Plugins, want) {
-		t.Errorf("pulumi about found the plugins %v, want %v among them; its errors: %q", about.Plugins, want, about.Errors)
+	if plugins, want := s.plugins(t), (plugin{"resource", "kubernetes", "4.34.2"}); !slices.Contains(plugins, want) {
+		t.Errorf("pulumi about found the plugins %v, want %v among them", plugins, want)
 	}
 }
 
@@ -94,7 +87,7 @@ func goEnv(t *testing.T, name string) string {
 }
 
 // A release is the working tree as a git repository with one tagged commit.
-type release struct{ repository, version string }
+type release struct{ repository, version, commit string }
 
 func newRelease(t *testing.T) release {
 	t.Helper()
@@ -108,13 +101,21 @@ func newRelease(t *testing.T) release {
 		check(t, err)
 		writeFile(t, filepath.Join(git.dir, name), data)
 	}
-	git.run(t, "git", "init")
+	git.run(t, "git", "init", "--initial-branch=main")
 	git.run(t, "git", "add", "--all", "--force")
 	git.run(t, "git", "-c", "user.name=e2e", "-c", "user.email=e2e@example.com", "commit", "--message=Release")
 	// The go command trusts a version never to change, so other content needs another version.
 	version := "v0.0.0-e2e.tree" + git.run(t, "git", "rev-parse", "HEAD^{tree}")[:12]
 	git.run(t, "git", "tag", version)
-	return release{git.dir, version}
+	return release{git.dir, version, strings.TrimSpace(git.run(t, "git", "rev-parse", "HEAD"))}
+}
+
+// gitRoute returns the environment in which the go command fetches the release from its repository.
+func (r release) gitRoute() []string {
+	return []string{
+		"GOPRIVATE=" + lazyModule, "GIT_CONFIG_COUNT=1",
+		"GIT_CONFIG_KEY_0=url.file://" + r.repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + lazyModule,
+	}
 }
 
 // proxy returns a folder that serves the release as a GOPROXY.

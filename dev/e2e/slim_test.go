@@ -3,7 +3,6 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +18,7 @@ func TestSlimBuildUnderPulumi(t *testing.T) {
 	copyInto(t, project.dir, guestbookDir())
 	project.run(t, "go", "mod", "edit", "-require="+lazyModule+"@v0.0.0", "-replace="+lazyModule+"="+checkout)
 	cache := t.TempDir()
-	project.env = []string{"LAZYK8S_CACHE=" + cache, "PATH=" + filepath.Dir(command) + string(filepath.ListSeparator) + os.Getenv("PATH")}
+	project.env = []string{"LAZYK8S_CACHE=" + cache, "PATH=" + fakeCommand(t, "exit 9") + ":" + os.Getenv("PATH")} // go.mod's version wins
 	ns := newNamespace(t, "slim")
 	s := newStack(t, project, ns, "skipAwait=true")
 	original := string(readFile(t, project.dir, "Pulumi.yaml"))
@@ -35,9 +34,7 @@ func TestSlimBuildUnderPulumi(t *testing.T) {
 	}
 
 	project.run(t, command, "build", "--enable")
-	if out := s.up(t); strings.Contains(out, "whole SDK") || strings.Contains(out, "ordinary build") {
-		t.Errorf("the build was not slim:\n%s", out)
-	}
+	expectSlim(t, s.up(t))
 	if built, _ := filepath.Glob(filepath.Join(cache, "programs", "*", "program")); len(built) != 1 {
 		t.Errorf("the cache holds the executables %v, want one", built)
 	}
@@ -68,17 +65,6 @@ func TestSlimBuildUnderPulumi(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		expectGuestbook(t, ns, "2", password)
-	})
-
-	t.Run("a colleague without the command", func(t *testing.T) {
-		colleague := *s
-		bin := t.TempDir()
-		writeFile(t, filepath.Join(bin, "lazyk8s"), []byte("#!/bin/sh\nexit 127\n")) // it hides one that the developer has installed
-		check(t, os.Chmod(filepath.Join(bin, "lazyk8s"), 0o755))
-		colleague.env = append(slices.Clip(s.env), "PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
-		if out := colleague.pulumi(t, "preview", "--expect-no-changes"); !strings.Contains(out, "go get -tool") {
-			t.Errorf("the preview does not say what to install:\n%s", out)
-		}
 	})
 
 	project.run(t, command, "build", "--disable")

@@ -6,7 +6,7 @@
 # folder, keyed by their pin, so a fresh clone finds them again.
 #
 # Tools: pulumi pulumi-language-go pulumi-resource-kubernetes kube-apiserver golangci-lint helm
-# kubeconform kubectl-validate go1.N.P
+# actionlint gh kubeconform kubectl-validate go1.N.P
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -14,6 +14,8 @@ cache=${LAZYK8S_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/lazyk8s}
 lint_version=2.12.2
 kube_version=1.34
 helm_version=3.19
+actionlint_version=1.7
+gh_version=2
 
 say() { echo "tools: $*" >&2; }
 
@@ -93,6 +95,13 @@ install() {
 	helm)
 		if ! conda "helm-$helm_version" "kubernetes-helm=$helm_version"; then
 			say "put Helm 3 on PATH, or install micromamba"
+			return 1
+		fi
+		;;
+	actionlint | gh)
+		version=${1}_version
+		if ! conda "$1-${!version}" "$1=${!version}"; then
+			say "put $1 on PATH, or install micromamba"
 			return 1
 		fi
 		;;

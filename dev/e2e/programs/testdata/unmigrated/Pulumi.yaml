@@ -1,0 +1,2 @@
+name: unmigrated
+runtime: go

@@ -38,7 +38,9 @@ func eachValid(t *testing.T, patch bool, change func(fields map[string]any, at p
 	for _, o := range read(t, "testdata/valid.yaml").Objects {
 		o.Patch = patch
 		for _, at := range everyPath(o) {
-			input.Objects = append(input.Objects, variant(o, fmt.Sprintf("%s at %s", o, at), change(o.Fields, at)))
+			changed := variant(o, fmt.Sprintf("%s at %s", o, at), change(o.Fields, at))
+			changed.NoteSecretKeys(o.Fields) // as a run does, for the keys that a secret has brought
+			input.Objects = append(input.Objects, changed)
 		}
 	}
 	if len(input.Objects) < 1000 {
@@ -194,7 +196,7 @@ func TestSecretValuesNeverAppear(t *testing.T) {
 	const text = "hunter2"
 	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 	traces := []string{text, "'h'", encode(text)[:8], "987654", "9.87654"}
-	for _, secret := range []any{text + `: "\ {` + text, encode(text), -987654321.0, []any{text + "!", map[string]any{"key": text}}} {
+	for _, secret := range []any{text + `: "\ {` + text, encode(text), -987654321.0, []any{text + "!", map[string]any{"key": text}}, map[string]any{text + "!": "a", text: 1.0}} {
 		r := eachValid(t, false, func(fields map[string]any, at path) any { return at.replace(fields, value.Secret{Value: secret}) })
 		for _, f := range r.Findings {
 			if slices.ContainsFunc(traces, func(trace string) bool { return strings.Contains(f.String(), trace) }) {

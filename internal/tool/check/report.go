@@ -166,7 +166,7 @@ func (c *Checker) report(input Input, subjects []*subject) *Report {
 			})
 		}
 		for _, f := range s.faults {
-			if !slices.Contains(silenced, f.rule) {
+			if f = s.shown(f); !slices.Contains(silenced, f.rule) {
 				position := lines.find(s.Position(), f.at)
 				r.Findings = append(r.Findings, Finding{
 					Severity: rules[f.rule].severity, Rule: f.rule, File: cmp.Or(position.Source, input.project), Line: position.Line,

@@ -46,6 +46,7 @@ func subjectsOf(objects []provider.Object) []*subject {
 }
 
 func newSubject(o provider.Object) *subject {
+	o.Fields = o.Shown()
 	s := &subject{Object: o, known: o.Fields}
 	if s.scan(make(path, 0, 16), o.Fields) {
 		s.known, _ = value.Rewrite(o.Fields, func(v any) any {

@@ -53,7 +53,7 @@ func Updates(ctx context.Context, opts Options, updates []Update, objects []prov
 	for i, s := range subjects {
 		var refusals []string
 		for _, f := range s.faults {
-			if rules[f.rule].severity == Error {
+			if f = s.shown(f); rules[f.rule].severity == Error {
 				refusals = append(refusals, join(f.field, shorten(f.message)))
 			}
 		}
@@ -74,6 +74,9 @@ func sideOf(o, other provider.Object) *subject {
 }
 
 func assumeUnchanged(v, other any) any {
+	if secret, ok := v.(value.Secret); ok {
+		return value.Conceal(assumeUnchanged(secret.Value, other))
+	}
 	if fields, isMap := value.Fields(v); isMap {
 		others, _ := value.Fields(other)
 		for key, field := range fields {

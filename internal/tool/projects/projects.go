@@ -76,6 +76,9 @@ func Below(dir string) (dirs []string, err error) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", filepath.Clean(dir))
 	}
+	if cleaned, err := atomicfs.Abs(filepath.Clean(dir)); err != nil || cleaned != root {
+		dir = root // it has ".." after a link, which joining would take out
+	}
 	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch base := path.Base(name); {
 		case err != nil:

@@ -15,6 +15,14 @@ import (
 	metav1 "github.com/lazyk8s/lazyk8s/meta/v1"
 )
 
+// Objects refer to each other by these constants, and wait for each other with DependsOn. Pulumi replaces a named object
+// by deleting it first, and with it whatever uses its outputs, so a name taken from an output would take the Deployments down.
+const (
+	secretName   = "guestbook-secret"
+	settingsName = "guestbook-config"
+	redisName    = "redis"
+)
+
 func main() { pulumi.Run(guestbook) }
 
 func guestbook(ctx *pulumi.Context) error {
@@ -32,40 +40,40 @@ func guestbook(ctx *pulumi.Context) error {
 	}
 	app := app{ctx: ctx, skipAwait: cfg.GetBool("skipAwait")}
 
-	secret, err := corev1.NewSecret(ctx, "guestbook-secret", &corev1.SecretArgs{
-		Metadata:   app.metadata("guestbook-secret"),
+	secret, err := corev1.NewSecret(ctx, secretName, &corev1.SecretArgs{
+		Metadata:   app.metadata(secretName),
 		StringData: pulumi.StringMap{"REDIS_PASSWORD": password},
 	})
 	if err != nil {
 		return err
 	}
-	fromSecret := corev1.EnvFromSourceArgs{SecretRef: corev1.SecretEnvSourceArgs{Name: secret.Metadata.Name()}}
+	fromSecret := corev1.EnvFromSourceArgs{SecretRef: corev1.SecretEnvSourceArgs{Name: pulumi.String(secretName)}}
 
-	redis, err := app.serve("redis", 1, 6379, corev1.ContainerArgs{
+	redis, err := app.serve(redisName, 1, 6379, corev1.ContainerArgs{
 		Image:   pulumi.String("redis:7.4"),
 		Args:    pulumi.ToStringArray([]string{"--requirepass", "$(REDIS_PASSWORD)"}),
 		EnvFrom: corev1.EnvFromSourceArray{fromSecret},
-	})
+	}, secret)
 	if err != nil {
 		return err
 	}
 
-	settings, err := corev1.NewConfigMap(ctx, "guestbook-config", &corev1.ConfigMapArgs{
-		Metadata: app.metadata("guestbook-config"),
+	settings, err := corev1.NewConfigMap(ctx, settingsName, &corev1.ConfigMapArgs{
+		Metadata: app.metadata(settingsName),
 		Data: pulumi.StringMap{
 			"TITLE":      pulumi.String("Guestbook"),
-			"REDIS_HOST": redis.Metadata.Name().Elem(),
+			"REDIS_HOST": pulumi.String(redisName),
 		},
 	})
 	if err != nil {
 		return err
 	}
-	fromSettings := corev1.EnvFromSourceArgs{ConfigMapRef: corev1.ConfigMapEnvSourceArgs{Name: settings.Metadata.Name()}}
+	fromSettings := corev1.EnvFromSourceArgs{ConfigMapRef: corev1.ConfigMapEnvSourceArgs{Name: pulumi.String(settingsName)}}
 
 	frontend, err := app.serve("frontend", replicas, 80, corev1.ContainerArgs{
 		Image:   pulumi.String("nginx:1.27"), // stands in for your own front end
 		EnvFrom: corev1.EnvFromSourceArray{fromSettings, fromSecret},
-	})
+	}, settings, secret, redis)
 	if err != nil {
 		return err
 	}
@@ -94,7 +102,7 @@ func labels(name string) pulumi.StringMap {
 }
 
 // serve runs a container in a Deployment, and returns the Service in front of it.
-func (a app) serve(name string, replicas, port int, container corev1.ContainerArgs) (*corev1.Service, error) {
+func (a app) serve(name string, replicas, port int, container corev1.ContainerArgs, needs ...pulumi.Resource) (*corev1.Service, error) {
 	container.Name = pulumi.String(name)
 	container.Ports = corev1.ContainerPortArray{corev1.ContainerPortArgs{ContainerPort: pulumi.Int(port)}}
 	deployment, err := appsv1.NewDeployment(a.ctx, name, &appsv1.DeploymentArgs{
@@ -107,7 +115,7 @@ func (a app) serve(name string, replicas, port int, container corev1.ContainerAr
 				Spec:     corev1.PodSpecArgs{Containers: corev1.ContainerArray{container}},
 			},
 		},
-	})
+	}, pulumi.DependsOn(needs))
 	if err != nil {
 		return nil, err
 	}

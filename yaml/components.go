@@ -57,7 +57,7 @@ func NewConfigFile(ctx *pulumi.Context, name string, args *ConfigFileArgs, opts 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
 	}
-	set, err := deploy(ctx, label, file, &group, opts)
+	set, err := deploy(ctx, label, file, gate, &group, opts)
 	gate.Open(set, nil) // The caller gets the error, and may go on without the component.
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
@@ -112,7 +112,7 @@ func NewConfigGroup(ctx *pulumi.Context, name string, args *ConfigGroupArgs, opt
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
 	}
-	set, err := deploy(ctx, label, group, args, opts)
+	set, err := deploy(ctx, label, group, gate, args, opts)
 	gate.Open(set, nil) // The caller gets the error, and may go on without the component.
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
@@ -128,9 +128,11 @@ func (g *ConfigGroup) GetResource(gvk, name, namespace string) pulumi.Resource {
 
 // deploy reads and registers the children. The constructors register the component themselves,
 // because Pulumi takes its source position from a fixed depth of the stack.
-func deploy(ctx *pulumi.Context, label string, component pulumi.Resource, args *ConfigGroupArgs, opts []pulumi.ResourceOption) (set children.Set, err error) {
+func deploy(ctx *pulumi.Context, label string, component pulumi.Resource, gate *children.Gate, args *ConfigGroupArgs,
+	opts []pulumi.ResourceOption,
+) (set children.Set, err error) {
 	settings := children.Settings{
-		Component: component, Label: label,
+		Component: component, Gate: gate, Label: label,
 		Transformations: args.Transformations, SkipAwait: args.SkipAwait, Prefix: args.ResourcePrefix,
 	}
 	if settings.Options, err = children.Options(component, opts); err != nil {

@@ -34,7 +34,7 @@ missing, everything else is still printed, and --download fetches it.`,
   lazyk8s explain svc.spec --recursive
   lazyk8s explain certificate.spec --crds cert-manager.yaml`,
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: completeExplainQuery,
 		RunE:              c.run,
 	}
 	flags := cmd.Flags()

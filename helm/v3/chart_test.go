@@ -102,7 +102,7 @@ func TestPreviewWarnsWhenChildrenCannotBeListed(t *testing.T) {
 		stack := kubetest.Run(t, func(ctx *pulumi.Context) (err error) {
 			chart, err = helm.NewChart(ctx, "cache", helm.ChartArgs{Values: values})
 			return err
-		}, kubetest.Options{Functions: noReply})
+		}, kubetest.Options{Functions: noReply, AllowUnknown: true})
 		ready, err := mocks.Await(chart.Ready)
 		if len(stack.Warnings) != 1 || !strings.Contains(stack.Warnings[0], `Chart "cache": its objects cannot be listed`) || ready.Known || err != nil {
 			t.Errorf("%s: the warnings are %q, and Ready is %v, %v", name, stack.Warnings, ready, err)

@@ -22,6 +22,8 @@ type Settings struct {
 	// Component is the children's parent, and Label is how messages name it. Both may be unset.
 	Component pulumi.Resource
 	Label     string
+	// Gate is the component's, or nil.
+	Gate *Gate
 
 	Transformations []Transformation
 	SkipAwait       bool
@@ -59,11 +61,18 @@ func Register(ctx *pulumi.Context, objects []manifest.Object, s Settings) (Set, 
 		definitions.Add(c.Fields)
 	}
 	needs, claim := object.Needs(fields), s.claim(ctx, children)
+	parent, err := s.Gate.parentOption(ctx, len(children))
+	if err != nil {
+		return Set{}, err
+	}
 	// Namespaces and CRDs go first, so that the others can depend on them.
 	for _, prerequisites := range []bool{true, false} {
 		for i, c := range children {
 			if object.IsPrerequisite(c.GroupKind()) != prerequisites {
 				continue
+			}
+			if parent != nil {
+				c.options = slices.Insert(c.options, len(s.Options), parent) // before those that a transformation chose
 			}
 			c.options = impl.AppendOptions(c.options, claim, c.aliases(s.Prefix, definitions))
 			for _, need := range needs[i] {

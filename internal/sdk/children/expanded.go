@@ -1,6 +1,7 @@
 package children
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -41,7 +42,7 @@ func Expand(ctx *pulumi.Context, gate *Gate, label string, args pulumi.Output, o
 				return nil, err
 			}
 		}
-		r.Component, r.Label, r.Options = component, label, options
+		r.Component, r.Gate, r.Label, r.Options = component, gate, label, options
 		set, err := r.register(ctx)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", label, err)
@@ -63,6 +64,8 @@ func (r Expansion) register(ctx *pulumi.Context) (any, error) {
 		Result []map[string]any `pulumi:"result"`
 		// Only the simulated provider sets this. It finds what depends on a secret more exactly than a search can.
 		Traced bool `pulumi:"traced"`
+		// Only the simulated provider says which template each object came from.
+		Sources []string `pulumi:"sources"`
 	}
 	// Invoke would drop a reply that it cannot read, and with it every object.
 	secret, err := ctx.InvokePackageRaw(r.Function, r.Args, &reply, "", options...)
@@ -79,6 +82,9 @@ func (r Expansion) register(ctx *pulumi.Context) (any, error) {
 	objects, err := Objects("result", reply.Result)
 	if err != nil {
 		return nil, err
+	}
+	for i, source := range reply.Sources[:min(len(reply.Sources), len(objects))] {
+		objects[i].Position.Source = cmp.Or(source, objects[i].Position.Source)
 	}
 	if secret {
 		r.Secrets = conceal.Everything()

@@ -38,16 +38,21 @@ func NewGate(ctx *pulumi.Context, component pulumi.Resource, opts []pulumi.Resou
 	if gate.detached {
 		return gate, nil
 	}
-	// Registering is the only way to add a child, so it is done in a context that has no engine.
+	return gate, addOffline(ctx, component, gate, &gate.CustomResourceState)
+}
+
+// addOffline gives a component a child that the engine does not know. Registering is the
+// only way to add a child, so it is done in a context that has no engine.
+func addOffline(ctx *pulumi.Context, component, child pulumi.Resource, state *pulumi.CustomResourceState) error {
 	offline, err := pulumi.NewContext(context.WithoutCancel(ctx.Context()), pulumi.RunInfo{Project: "gate", Stack: "gate", Mocks: noEngine{}})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := offline.RegisterResource("lazyk8s:index:Gate", "gate", nil, gate, pulumi.Parent(unregistered{component})); err != nil {
-		return nil, err
+	if err := offline.RegisterResource("lazyk8s:index:Gate", "gate", nil, child, pulumi.Parent(unregistered{component})); err != nil {
+		return err
 	}
-	_, err = internals.UnsafeAwaitOutput(offline.Context(), gate.CustomResourceState.URN())
-	return gate, err
+	_, err = internals.UnsafeAwaitOutput(offline.Context(), state.URN())
+	return err
 }
 
 // waitsForSiblings reports whether a component depends on the component that is its parent.

@@ -158,7 +158,7 @@ FIELDS:
 		"secret.stringData":             "Pulumi keeps its value secret.",
 		"provider.kubeconfig":           "The default is $KUBECONFIG.",
 		"release":                       "  Atomic: pulumi.Bool(...)  // atomic, optional\n      Undoes an install",
-		"drum":                          "A Drum [2J makes noise.",
+		"drum":                          `A Drum\x1b[2J makes noise.`,
 		"drum.spec":                     "  Size: pulumi.Int(...)  // size, required\n      The width, in inches.\n",
 		"drum.spec.skins":               "Skins: toysv1.DrumSpec_SkinsArray{...}",
 	} {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/terminal"
 )
 
 const (
@@ -48,7 +49,7 @@ func (p *Printer) Page(ctx context.Context, t Topic) (string, error) {
 			p.fields(ctx, t)
 		}
 	}
-	return printable(p.text.String()), p.err
+	return terminal.Text(p.text.String()), p.err
 }
 
 func (p *Printer) header(t Topic) {
@@ -210,19 +211,9 @@ func (c *Catalog) List(apiVersion string) (string, error) {
 		if short == t.rootName() {
 			short = ""
 		}
-		rows += fmt.Sprintf("%s\t%s\t%s\t%s\n", t.query(), printable(short), t.Resource.APIVersion, t.Resource.Constructor)
+		rows += fmt.Sprintf("%s\t%s\t%s\t%s\n", t.query(), terminal.Line(short), t.Resource.APIVersion, t.Resource.Constructor)
 	}
 	_, err := table.Write([]byte(rows))
 	err = cmp.Or(err, table.Flush())
 	return text.String(), err
-}
-
-// printable keeps a CRD's text from sending escape sequences to the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '\n' || unicode.IsGraphic(r) {
-			return r
-		}
-		return ' '
-	}, text)
 }

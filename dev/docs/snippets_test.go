@@ -18,7 +18,7 @@ const sdk = "github.com/lazyk8s/lazyk8s/"
 var imports = map[string]string{
 	"pulumi": "github.com/pulumi/pulumi/sdk/v3/go/pulumi", "testing": "testing",
 	"kubernetes": sdk + "kubernetes", "native": sdk + "kubernetes/native", "kubetest": sdk + "kubetest",
-	"appsv1": sdk + "apps/v1", "corev1": sdk + "core/v1", "yaml": sdk + "yaml", "helmv3": sdk + "helm/v3", "helmv4": sdk + "helm/v4",
+	"appsv1": sdk + "apps/v1", "corev1": sdk + "core/v1", "metav1": sdk + "meta/v1", "yaml": sdk + "yaml", "helmv3": sdk + "helm/v3", "helmv4": sdk + "helm/v4",
 	"stablev1":  sdk + "examples/crds/types/stable.example.com/v1",
 	"k8sappsv1": "k8s.io/api/apps/v1", "k8scorev1": "k8s.io/api/core/v1", "k8smetav1": "k8s.io/apimachinery/pkg/apis/meta/v1",
 	"scheme": "k8s.io/client-go/kubernetes/scheme",

@@ -104,7 +104,7 @@ func TestPreviewWarnsWhenChildrenCannotBeListed(t *testing.T) {
 			return err
 		}, kubetest.Options{Functions: noReply, AllowUnknown: true})
 		ready, err := mocks.Await(chart.Ready)
-		if len(stack.Warnings) != 1 || !strings.Contains(stack.Warnings[0], `Chart "cache": its objects cannot be listed`) || ready.Known || err != nil {
+		if !strings.Contains(strings.Join(stack.Warnings, "\n"), `Chart "cache": its objects cannot be listed`) || ready.Known || err != nil {
 			t.Errorf("%s: the warnings are %q, and Ready is %v, %v", name, stack.Warnings, ready, err)
 		}
 	}

@@ -54,3 +54,17 @@ func TestAVersionThatLeavesTheCRDKeepsItsAlias(t *testing.T) {
 		t.Errorf("a second run changes %s", changes[0].Path)
 	}
 }
+
+// An import that an older SDK lacks would hide the error that says what to do.
+func TestOnlyPackagesWithOpenObjectsNeedFormat2(t *testing.T) {
+	for file, format := range map[string]string{"testdata/drum.yaml": "impl.Format2If", "../../../../examples/crds/crontab.yaml": "impl.Format1If"} {
+		for name, text := range emitted(t, read(t, file)) {
+			if strings.HasSuffix(name, "module.gen.go") && !strings.Contains(string(text), format) {
+				t.Errorf("%s of %s does not name %s", name, file, format)
+			}
+			if strings.Contains(string(text), "/kubernetes/impl/") {
+				t.Errorf("%s of %s imports a package below impl", name, file)
+			}
+		}
+	}
+}

@@ -45,7 +45,8 @@ func TestANewerReleaseAddsKindsAndDropsNothing(t *testing.T) {
 	}
 	before, after := load(), load()
 	source := fstest.MapFS{"coordination/v1/types.go": {Data: []byte(nextRelease)}}
-	if err := mergeRelease(after, Release{Minor: 99, Modules: map[string]fs.FS{apiModule: source}}, false); err != nil {
+	found := quantities{}
+	if err := mergeRelease(after, Release{Minor: 99, Modules: map[string]fs.FS{apiModule: source}}, false, found); err != nil {
 		t.Fatal(err)
 	}
 	if err := linkVersions(after); err != nil {

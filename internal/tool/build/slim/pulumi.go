@@ -84,7 +84,32 @@ func (p *Program) CutPulumi() (Cut, error) {
 	if err == nil {
 		cut.Summary.HasHooks, err = p.addHooks(cut.Files)
 	}
+	if err == nil {
+		err = p.unpromote(cut.Files)
+	}
 	return cut, err
+}
+
+func (p *Program) unpromote(cut map[string]map[string][]byte) (err error) {
+	pkg := p.packages[dialect.StatePackage]
+	if pkg == nil || pkg.KeepWhole {
+		return nil
+	}
+	if cut[pkg.ImportPath] == nil {
+		cut[pkg.ImportPath] = map[string][]byte{}
+	}
+	files := make([]dialect.File, len(pkg.GoFiles))
+	for i, name := range pkg.GoFiles {
+		if files[i] = (dialect.File{Name: name, Text: cut[pkg.ImportPath][name]}); files[i].Text == nil {
+			if files[i].Text, err = pkg.read(name); err != nil {
+				return err
+			}
+		}
+	}
+	for _, file := range dialect.Unpromote(files) {
+		cut[pkg.ImportPath][file.Name] = file.Text
+	}
+	return nil
 }
 
 // linked returns the packages that a cut leaves below Pulumi's main one.

@@ -77,10 +77,8 @@ func (p *Program) markSDKs() ([]*index.Index, *mark.Result, error) {
 		}
 		indexes, level = append(indexes, read...), nil
 		for _, x := range read {
-			if !x.IsTrusted {
-				for _, path := range p.packages[x.Path].Imports {
-					visit(p.packages[path])
-				}
+			for _, path := range x.HandsTo {
+				visit(p.packages[path])
 			}
 		}
 	}

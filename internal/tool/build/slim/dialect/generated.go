@@ -12,7 +12,7 @@ import (
 // This file reads the types that Pulumi's runtime asks of every SDK, whichever generator wrote them.
 // Three things may be left out of a type that stays, and each is invisible to a program that it is left out of:
 //
-//   - An Output's accessor, if no code selects its name and no reflection calls methods.
+//   - An Output's accessor or a resource's method, if no code selects its name and no reflection calls methods.
 //   - The methods of an Input interface that only a field mentions, if nothing that stays could implement it.
 //   - The fields of a resource that only a type token leads to, if no reflection can be handed such a resource.
 
@@ -39,6 +39,9 @@ func (f *file) addType(from token.Pos, spec *ast.TypeSpec) {
 		f.add(from, spec.End(), whole)
 	case first == "CustomResourceState" || first == "ResourceState":
 		f.addResource(from, spec, fields, whole, first == "ResourceState")
+	case first == "ProviderResourceState":
+		f.resources[spec.Name.Name] = false
+		f.add(from, spec.End(), whole)
 	case methods == nil || !f.addInput(from, spec, methods, whole):
 		f.add(from, spec.End(), whole)
 	}
@@ -121,7 +124,7 @@ func (f *file) isUntyped(expression ast.Expr) (found bool) {
 
 func (f *file) addResource(from token.Pos, spec *ast.TypeSpec, fields *ast.StructType, whole index.Part, isComponent bool) {
 	name, state := f.own(spec.Name.Name, index.Needed), fields.Fields.List[0]
-	f.hollow[spec.Name.Name] = true
+	f.resources[spec.Name.Name] = true
 	f.add(from, spec.End(), index.Part{Label: whole.Label, When: wanted(name), Needs: f.uses(index.Needed, state)})
 	// Decoding a field that refers to another resource sends a request for that one.
 	whole.When = append(index.Any(name, name.At(index.Shape), name.At(index.Held)), index.Condition{name.At(index.Hollow), name.At(index.Contains)})
@@ -167,7 +170,8 @@ func (f *file) addInput(from token.Pos, spec *ast.TypeSpec, methods *ast.Interfa
 type method struct {
 	part           int
 	receiver, name string
-	isAccessor     bool
+	// isAccessor is true if it returns an Output, and callsProvider if it is a method of a resource in its schema.
+	isAccessor, callsProvider bool
 	// body holds the names in the body, as needed. element is the type that an ElementType method returns, if that is plain to see.
 	body    []index.Fact
 	element index.Fact
@@ -192,6 +196,10 @@ func (f *file) addMethod(from token.Pos, function *ast.FuncDecl) bool {
 		_, resultName := f.Spell(result)
 		m.isAccessor = strings.HasSuffix(resultName, "Output")
 	}
+	if parameters := function.Type.Params.List; len(parameters) > 0 {
+		first, _ := f.typeName(parameters[0].Type, index.Needed)
+		m.callsProvider = first == f.Fact(PulumiPackage, "Context", index.Needed) && token.IsExported(m.name)
+	}
 	m.part = f.add(from, function.End(), index.Part{Label: m.receiver + "." + m.name, When: index.Any(receiver), Needs: needs})
 	f.methods = append(f.methods, m)
 	return true
@@ -215,10 +223,11 @@ func (r *reader) finishMethods() {
 	for _, m := range r.methods {
 		receiver, part := r.own(m.receiver, index.Needed), &r.Parts[m.part]
 		isOutput, isElementType := r.outputs[m.receiver], m.name == "ElementType"
+		canBeHollow, isResource := r.resources[m.receiver]
 		switch {
-		case isOutput && m.isAccessor:
+		case isOutput && m.isAccessor, isResource && m.callsProvider:
 			part.When = []index.Condition{{receiver, r.member(m.name, index.Called)}, {receiver, r.flag(keepsAccessors)}}
-		case isElementType && r.hollow[m.receiver]:
+		case isElementType && canBeHollow:
 			part.When = wanted(receiver)
 			m.body = slices.DeleteFunc(m.body, func(fact index.Fact) bool { return fact == receiver })
 		case isElementType && !isOutput && m.element != index.Always:

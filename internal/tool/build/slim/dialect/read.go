@@ -54,16 +54,15 @@ type reader struct {
 	*index.Index
 	source  Source
 	outputs map[string]bool
-	// hollow holds the resources whose fields can be left out.
-	hollow  map[string]bool
-	methods []method
+	// resources tells, for each resource, whether its fields can be left out.
+	resources map[string]bool
+	methods   []method
 }
 
 // Read returns a package's index. A file that does not parse is left whole, for the compiler to report.
 func Read(source Source) *index.Index {
-	r := &reader{Index: index.New(source.Path), source: source, outputs: map[string]bool{}, hollow: map[string]bool{}}
+	r := &reader{Index: index.New(source.Path), source: source, outputs: map[string]bool{}, resources: map[string]bool{}}
 	isCore, isRuntime, hasKnownFormat := Within(source.Path, PulumiModule), isRuntime(source.Path), hasKnownFormat(source.Files)
-	r.IsTrusted = true
 	for _, input := range source.Files {
 		var read func(*file)
 		mode := parser.SkipObjectResolution // generated code hides no import behind a variable
@@ -81,7 +80,6 @@ func Read(source Source) *index.Index {
 		syntax, err := parser.ParseFile(positions, input.Name, input.Text, mode)
 		f := newFile(r, input, syntax, positions)
 		isTrusted := read != nil || isRuntime
-		r.IsTrusted = r.IsTrusted && isTrusted
 		if read == nil || err != nil || f.isUnusual() {
 			r.HasStartUp = true
 			f.readWhole(isTrusted)

@@ -75,7 +75,11 @@ var methodCallers = []string{"text/template", "html/template", "net/rpc"}
 
 func (o *observer) readImports() {
 	for _, spec := range o.syntax.Imports {
-		switch path, qualifier := o.importOf(spec); {
+		path, qualifier := o.importOf(spec)
+		if !o.source.Imports[path].IsStandard && !slices.Contains(o.HandsTo, path) {
+			o.HandsTo = append(o.HandsTo, path)
+		}
+		switch {
 		case qualifier == "_":
 		case slices.Contains(methodCallers, path):
 			o.raise(readsFields, extractsValues, callsMethods)
@@ -114,7 +118,7 @@ func (o *observer) visit(node ast.Node) bool {
 	case *ast.TypeAssertExpr: // ToSecret(x).(pulumi.StringOutput) can be given nothing but a string
 		if call, ok := node.X.(*ast.CallExpr); ok && node.Type != nil {
 			if name := o.fromPulumi(node.Type); strings.HasSuffix(name, "Output") && name != "AnyOutput" && name != "Output" {
-				o.harmless[call.Fun] = o.fromPulumi(call.Fun) != ""
+				o.harmless[call.Fun] = isLift(o.fromPulumi(call.Fun))
 			}
 		}
 	case *ast.CallExpr:
@@ -140,6 +144,10 @@ func (o *observer) readCall(call *ast.CallExpr) {
 		return
 	}
 	switch name := calleeName(call); {
+	case name == "Export" && len(call.Args) == 2: // an Output is sent the same way, whatever its type
+		if lifted, ok := call.Args[1].(*ast.CallExpr); ok && isLift(o.fromPulumi(lifted.Fun)) {
+			o.harmless[lifted.Fun] = true
+		}
 	case name == "MethodByName" && len(call.Args) == 1:
 		if literal, ok := call.Args[0].(*ast.BasicLit); ok {
 			method, _ := strconv.Unquote(literal.Value)
@@ -172,7 +180,7 @@ func (o *observer) readSelector(selector *ast.SelectorExpr) {
 		o.raise(listsMethods)
 	case path == "" && o.source.SeesPulumi && returnsAnything(name):
 		o.raise(getsReferences)
-	case path == PulumiPackage && (strings.HasPrefix(name, "ToOutput") || strings.HasPrefix(name, "ToSecret")):
+	case path == PulumiPackage && isLift(name):
 		o.raise(liftsValues)
 	case path == PulumiPackage && strings.HasPrefix(name, "JSONMarshal"):
 		o.raise(readsFields)
@@ -182,6 +190,11 @@ func (o *observer) readSelector(selector *ast.SelectorExpr) {
 	default:
 		o.raise(readsFields, extractsValues)
 	}
+}
+
+// isLift reports whether a function of Pulumi's returns the Output that is registered for its argument's type.
+func isLift(function string) bool {
+	return strings.HasPrefix(function, "ToOutput") || strings.HasPrefix(function, "ToSecret")
 }
 
 // returnsReferences reports whether a function of Pulumi's is answered by another program, which may hand out its own resources.

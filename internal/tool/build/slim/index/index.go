@@ -86,8 +86,8 @@ type Index struct {
 	Parts    []Part
 	// Files are those that have parts with text.
 	Files []string
-	// IsTrusted is true if the package's own reflection is allowed for, and so is that of what it imports.
-	IsTrusted bool
+	// HandsTo holds the packages that are imported by code whose handling of values is not known.
+	HandsTo []string
 	// HasStartUp is true if the package runs code when the program starts.
 	HasStartUp bool
 

@@ -197,9 +197,11 @@ func (b *builder) update(ctx context.Context, executable, folder string) (Summar
 	defer removeScratch(folder)
 
 	b.settle()
-	packages, err := b.list(ctx, ".")
-	if err != nil {
-		return b.compileWhole(ctx, executable, scratch, err)
+	packages := last.listing(b.settingsKey())
+	if packages == nil {
+		if packages, err = b.list(ctx, "."); err != nil {
+			return b.compileWhole(ctx, executable, scratch, err) // which fails at once, in the words of go build
+		}
 	}
 	if name := packages[len(packages)-1].Name; name != "main" {
 		return Summary{}, fmt.Errorf("%s holds package %s, but a Pulumi program is package main", b.Dir, name)
@@ -218,7 +220,7 @@ func (b *builder) update(ctx context.Context, executable, folder string) (Summar
 		if isComplete && inputs.areUnchanged() {
 			next.Settings, next.Inputs = b.settingsKey(), inputs
 		}
-		next.write(ctx, folder)
+		next.write(ctx, folder, packages)
 	}
 	return summary, err
 }

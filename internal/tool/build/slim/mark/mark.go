@@ -109,12 +109,6 @@ func (r *Result) Part(ref Ref) *index.Part { return &r.indexes[ref.Index].Parts[
 // Stays reports whether a part is kept.
 func (r *Result) Stays(ref Ref) bool { return r.keptBy[ref.Index][ref.Part] != nil }
 
-// Cause returns the part that first wanted a name at a level, if any did.
-func (r *Result) Cause(path, declared string, level index.Level) (Ref, bool) {
-	fact, known := r.names[name{path, declared}]
-	return r.givenBy[fact.At(level)], known && r.holds[fact.At(level)]
-}
-
 // Reasons yields the one or two parts that made a kept part stay. It yields none for a part that always does.
 func (r *Result) Reasons(ref Ref) iter.Seq[Ref] {
 	return func(yield func(Ref) bool) {

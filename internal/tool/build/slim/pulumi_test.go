@@ -1,0 +1,95 @@
+package slim
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
+)
+
+const common = dialect.PulumiModule + "/go/common"
+
+var pulumiSDK = sources{
+	dialect.PulumiPackage + "/run.go": `package pulumi
+import ("` + common + `/util/cmdutil"; "` + common + `/resource")
+func Run() { cmdutil.IsTruthy(resource.Used) }`,
+	common + "/resource/resource.go": "package resource\nvar Used, Also = 1, 2\nfunc Unused() {}\n",
+	common + "/util/cmdutil/cmdutil.go": `package cmdutil
+
+import (
+	"os"
+
+	"example.com/unknown"
+	"github.com/spf13/cobra"
+	"` + common + `/workspace"
+)
+
+var (
+	setting = os.Getenv("X")
+	noArgs  = wrap(cobra.NoArgs)
+)
+
+func IsTruthy(cobra flag) bool { return cobra.On }
+
+type flag struct{ On bool }
+
+func (flag) Unnamed() {}
+
+func wrap(any) any { return unknown.Call(workspace.Load) }
+`,
+	common + "/workspace/workspace.go": "package workspace\nimport \"github.com/go-git/git\"\nfunc init() { git.Start() }\nfunc Load() {}\n",
+	"github.com/go-git/git/git.go":     "package git\nimport (\"crypto/sha1\"; \"os/exec\"; \"github.com/go-git/hash\")",
+	"github.com/go-git/hash/hash.go":   "package hash\nimport \"example.com/hash/internal/table\"",
+	dialect.StatePackage + "/types.go": `package internal
+
+type Output interface{ getState() *OutputState }
+
+func (o *OutputState) getState() *OutputState { return o }
+func (o *OutputState) await(limit int) *OutputState { return o }
+func (o *OutputState) asValue() {}
+func (o *OutputState) ApplyT() {
+	_ = o.asValue
+	o.getState().await(1).
+		await(2)
+}
+func last() {}
+`,
+}
+
+func cutPulumi(t *testing.T, imports ...string) (*Program, Cut) {
+	t.Helper()
+	p := newProgram(t, pulumiSDK, mainWith("", imports...))
+	cut, err := p.CutPulumi()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p, cut
+}
+
+func TestPulumiLosesOnlyQuietImports(t *testing.T) {
+	p, cut := cutPulumi(t)
+	expect(t, textAfter(t, p, cut, common+"/util/cmdutil"),
+		[]string{"func IsTruthy", "Unnamed", "setting =", `import _ "example.com/unknown"`, `import _ "crypto/sha1"`, `import _ "github.com/go-git/hash"`},
+		[]string{"spf13", "workspace", "wrap", "os/exec", "go-git/git", "internal/table"})
+	if cut.Summary.HasHooks {
+		t.Error("hooks are reported in a version of Pulumi that they do not fit")
+	}
+}
+
+func TestImportingPulumisPackages(t *testing.T) {
+	_, usual := cutPulumi(t)
+	if _, cut := cutPulumi(t, common+"/resource"); !reflect.DeepEqual(cut, usual) {
+		t.Error("a program that imports a light package needs its own copy of Pulumi")
+	}
+	if _, cut := cutPulumi(t, common+"/util/cmdutil"); cut.Files[common+"/util/cmdutil"] != nil || cut.Files[common+"/workspace"] != nil {
+		t.Error("a package that the program imports is not whole, or has lost what it needs")
+	}
+}
+
+func TestUnexportedMethodsOfTheStateBecomeFunctions(t *testing.T) {
+	p, cut := cutPulumi(t, dialect.StatePackage)
+	expect(t, textAfter(t, p, cut, dialect.StatePackage), []string{
+		"func state_await(o *OutputState, limit int)", "state_await(state_await(o.getState(), 1), \n2)",
+		"(o *OutputState) getState()", "(o *OutputState) asValue()", "(o *OutputState) ApplyT()",
+	}, nil)
+}

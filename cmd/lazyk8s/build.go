@@ -15,6 +15,7 @@ type buildFlags struct {
 	output, why  string
 	run, verbose bool
 	launcher     *launcherFlags
+	compare      *compareFlags
 }
 
 func newBuildCommand() *cobra.Command {
@@ -35,6 +36,9 @@ Set LAZYK8S_SLIM=off to build with the whole SDKs.`,
   # Write an executable to ship, with optimised code
   GOFLAGS=-gcflags=all= lazyk8s build ./infra -o bin/infra
 
+  # Build both ways, measure each, and check that they send the same requests
+  lazyk8s build --compare
+
   # Find out why a type is compiled
   lazyk8s build --why ec2.VpcOutput`,
 		Args:              cobra.MaximumNArgs(1),
@@ -43,12 +47,12 @@ Set LAZYK8S_SLIM=off to build with the whole SDKs.`,
 			return runBuild(cmd, append(args, ".")[0], flags)
 		},
 	}
-	flags.launcher = addLauncherFlags(cmd)
+	flags.launcher, flags.compare = addLauncherFlags(cmd), addCompareFlags(cmd)
 	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the executable to `FILE` instead of the cache")
 	cmd.Flags().StringVar(&flags.why, "why", "", "say why the declaration with this `NAME` is kept, and build nothing")
 	cmd.Flags().BoolVar(&flags.run, "run", false, "build the package in DIR and run it; the script that --enable writes uses this")
 	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "say how much of the SDKs was kept, and why")
-	cmd.MarkFlagsMutuallyExclusive("output", "enable", "disable", "run", "why")
+	cmd.MarkFlagsMutuallyExclusive("output", "enable", "disable", "run", "why", "compare")
 	return cmd
 }
 
@@ -86,6 +90,12 @@ func runBuild(cmd *cobra.Command, dir string, flags buildFlags) error {
 }
 
 func buildOne(cmd *cobra.Command, dir string, flags buildFlags) error {
+	if err := flags.compare.check(cmd); err != nil {
+		return err
+	}
+	if flags.compare.isSet {
+		return flags.compare.run(cmd, dir)
+	}
 	if flags.launcher.isSet() {
 		return flags.launcher.apply(cmd, dir)
 	}

@@ -4,15 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/compare/samples"
+	"github.com/lazyk8s/lazyk8s/internal/tool/program"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
@@ -76,11 +77,6 @@ func (r runner) run(ctx context.Context, executable string, mode Mode) (run Run,
 }
 
 func (r runner) record(ctx context.Context, executable string, mode Mode, session sim.Session) (Run, error) {
-	config, configErr := json.Marshal(session.Config)
-	secretKeys, keysErr := json.Marshal(r.stack.SecretKeys)
-	if err := cmp.Or(configErr, keysErr); err != nil {
-		return Run{}, err
-	}
 	prefix := fmt.Sprintf("urn:pulumi:%s::%s::", r.stack.Name, r.stack.Project)
 	recorder, err := startRecorder(session.Addr, &answerer{source: r.source, mode: mode, prefix: prefix})
 	if err != nil {
@@ -90,17 +86,8 @@ func (r runner) record(ctx context.Context, executable string, mode Mode, sessio
 	var output bytes.Buffer
 	cmd := exec.Command(executable)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = r.stack.Dir, &output, &output
-	cmd.Env = append(append(cmd.Environ(), r.env...),
-		"PULUMI_ORGANIZATION="+r.stack.Organization,
-		"PULUMI_PROJECT="+r.stack.Project,
-		"PULUMI_STACK="+r.stack.Name,
-		"PULUMI_ROOT_DIRECTORY="+r.stack.Root,
-		"PULUMI_CONFIG="+string(config),
-		"PULUMI_CONFIG_SECRET_KEYS="+string(secretKeys),
-		"PULUMI_DRY_RUN="+strconv.FormatBool(mode != Update),
-		"PULUMI_MONITOR="+recorder.addr,
-		"PULUMI_ENGINE="+recorder.addr,
-	)
+	session.Addr = recorder.addr
+	cmd.Env = slices.Concat(cmd.Environ(), r.env, program.Environment(r.stack, session), []string{"PULUMI_DRY_RUN=" + strconv.FormatBool(mode != Update)})
 	runErr := proctree.Run(ctx, cmd)
 	requests, err := recorder.stop()
 	if cmd.ProcessState == nil {

@@ -20,10 +20,11 @@ const (
 )
 
 // Answer returns the outputs of a resource, or the result of a function or a method, in the wire's JSON form.
-// It keeps the given values that are known and fit their field, and makes up the rest. Some of those are secret,
+// It keeps the given values that are known and fit their field, and makes up the rest. Some of a resource's are secret,
 // and some refer to resources whose URNs start with prefix. The same arguments always give the same answer.
 func (s *Source) Answer(token, name, prefix string, given map[string]any) map[string]any {
 	found := s.ofToken(token)
+	hasSecrets := found.kind == resource // a function that is called directly fails on a secret in its result
 	switch found.kind {
 	case opaque:
 		return given
@@ -38,7 +39,7 @@ func (s *Source) Answer(token, name, prefix string, given map[string]any) map[st
 		child = name + "+"
 	}
 	for depth := maxDepth; ; depth-- {
-		m := maker{prefix: prefix, child: child, maxDepth: depth}
+		m := maker{prefix: prefix, child: child, maxDepth: depth, hasSecrets: hasSecrets}
 		if answer, _ := m.value(found, given, "", 0).(map[string]any); m.made <= maxValues || depth == 1 {
 			return answer
 		}
@@ -49,6 +50,7 @@ func (s *Source) Answer(token, name, prefix string, given map[string]any) map[st
 type maker struct {
 	prefix, child  string // the parts of a made-up resource's URN
 	maxDepth, made int
+	hasSecrets     bool
 }
 
 // value returns the value of the field with a name, or nil for none.
@@ -58,7 +60,7 @@ func (m *maker) value(s *shape, given any, name string, depth int) any {
 	case given == plugin.UnknownStringValue:
 		given = nil
 	case fields[sig.Key] == sig.Secret:
-		return secret(m.value(s, fields["value"], name, depth))
+		return m.secret(m.value(s, fields["value"], name, depth))
 	case fields[sig.Key] == sig.OutputValue:
 		return m.value(s, fields["value"], name, depth)
 	case fields[sig.Key] != nil && slices.Contains([]kind{opaque, anything, resource}, s.kind):
@@ -120,7 +122,7 @@ func (m *maker) object(s *shape, given map[string]any, name string, depth int) m
 	}
 	// A whole Output is secret if one field inside it is, so that field is missed even by a program that never reads it.
 	if last != "" && depth > 0 && hash(name)%3 == 0 {
-		fields[last] = secret(fields[last])
+		fields[last] = m.secret(fields[last])
 	}
 	return fields
 }
@@ -142,7 +144,12 @@ func IsMadeUp(name string) bool { return strings.TrimRight(name, "+") == resourc
 // ID returns the ID of the resource with a name.
 func ID(name string) string { return name + "-id" }
 
-func secret(value any) any { return map[string]any{sig.Key: sig.Secret, "value": value} }
+func (m *maker) secret(value any) any {
+	if !m.hasSecrets {
+		return value
+	}
+	return map[string]any{sig.Key: sig.Secret, "value": value}
+}
 
 func hash(name string) uint32 { return crc32.ChecksumIEEE([]byte(name)) }
 

@@ -12,14 +12,12 @@ import (
 	"time"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
-	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
 func TestCachedProgramIsLinkedOnlyAfterAChange(t *testing.T) {
-	t.Setenv(cache.Variable, t.TempDir())
 	dir := newProgram(t)
 	cached := func() (os.FileInfo, string) {
-		program, err := build.Cached(t.Context(), dir, t.Output())
+		program, err := build.Cached(t.Context(), build.Options{Dir: dir, Stderr: t.Output()})
 		if err != nil {
 			t.Error(err)
 			return nil, ""
@@ -45,7 +43,7 @@ func TestCachedProgramIsLinkedOnlyAfterAChange(t *testing.T) {
 		{"library/crontab/module.gen.go", "v1beta1:", "edited-crd:"},
 	} {
 		writeFiles(t, dir, map[string]string{edit.file: strings.Replace(readFile(t, dir, edit.file), edit.old, edit.new, 1)})
-		if _, program := cached(); !strings.Contains(strings.Join(requestsOf(t, program, dir), ""), edit.new) {
+		if _, program := cached(); !strings.Contains(requestsOf(t, program, dir), edit.new) {
 			t.Errorf("a stale executable ran after an edit of %s", edit.file)
 		}
 	}
@@ -53,7 +51,6 @@ func TestCachedProgramIsLinkedOnlyAfterAChange(t *testing.T) {
 
 // The program is small, since a build that finds nothing changed is the same for any.
 func TestEveryKindOfChangeIsBuilt(t *testing.T) {
-	t.Setenv(cache.Variable, t.TempDir())
 	dir, output := t.TempDir(), filepath.Join(t.TempDir(), "program")
 	const source = `package main
 
@@ -101,7 +98,7 @@ func main() {
 		{"the executable", func() { check(t, os.Remove(output)) }, "dc2yfalse"},
 	} {
 		step.change()
-		_, err := build.To(t.Context(), dir, output, t.Output())
+		_, err := build.To(t.Context(), build.Options{Dir: dir, Stderr: t.Output()}, output)
 		check(t, err)
 		if got, err := exec.Command(output).CombinedOutput(); string(got) != step.want {
 			t.Errorf("after %s, the program prints %q (%v), want %q", step.name, got, err, step.want)
@@ -111,7 +108,7 @@ func main() {
 	// The go command touches an executable that it finds up to date.
 	before, err := os.Stat(output)
 	check(t, err)
-	_, err = build.To(t.Context(), dir, output, t.Output())
+	_, err = build.To(t.Context(), build.Options{Dir: dir, Stderr: t.Output()}, output)
 	if after, statErr := os.Stat(output); errors.Join(err, statErr) != nil || !after.ModTime().Equal(before.ModTime()) {
 		t.Errorf("with nothing changed, go build ran: %v, %v", err, statErr)
 	}
@@ -120,7 +117,7 @@ func main() {
 // expectCachedOutput runs the program that Pulumi would run.
 func expectCachedOutput(t *testing.T, dir, want string) {
 	t.Helper()
-	program, err := build.Cached(t.Context(), dir, t.Output())
+	program, err := build.Cached(t.Context(), build.Options{Dir: dir, Stderr: t.Output()})
 	check(t, err)
 	defer program.Release()
 	if got, err := exec.Command(program.Path).CombinedOutput(); !strings.Contains(string(got), want) {
@@ -143,7 +140,6 @@ func run(t *testing.T, dir, name string, args ...string) string {
 }
 
 func TestNewCommitIsStamped(t *testing.T) {
-	t.Setenv(cache.Variable, t.TempDir())
 	addGOFLAGS(t, "-buildvcs=true")
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{
@@ -161,7 +157,6 @@ func TestChangedCLibraryIsLinked(t *testing.T) {
 	if strings.TrimSpace(goCommand(t, ".", "env", "CGO_ENABLED")) != "1" {
 		t.Skip("cgo is off")
 	}
-	t.Setenv(cache.Variable, t.TempDir())
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{
 		"go.mod":  "module example.com/infra\n\ngo 1.25\n",
@@ -175,16 +170,15 @@ func TestChangedCLibraryIsLinked(t *testing.T) {
 }
 
 func TestWaitForAnotherCommandIsExplained(t *testing.T) {
-	t.Setenv(cache.Variable, t.TempDir())
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"go.mod": "module example.com/infra\n\ngo 1.25\n", "main.go": "package main\n\nfunc main() {}\n"})
-	held, err := build.Cached(t.Context(), dir, t.Output())
+	held, err := build.Cached(t.Context(), build.Options{Dir: dir, Stderr: t.Output()})
 	check(t, err)
 	defer held.Release()
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
 	stderr := cancellingWriter{cancel: cancel}
-	if _, err := build.Cached(ctx, dir, &stderr); err == nil || !strings.Contains(stderr.text, "waiting for another command") {
+	if _, err := build.Cached(ctx, build.Options{Dir: dir, Stderr: &stderr}); err == nil || !strings.Contains(stderr.text, "waiting for another command") {
 		t.Errorf("got %v and %q", err, stderr.text)
 	}
 }

@@ -1,11 +1,12 @@
 package slim
 
 import (
-	"errors"
+	"debug/buildinfo"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,6 @@ import (
 )
 
 const (
-	sdkModule = "github.com/lazyk8s/lazyk8s"
 	// The library is a module of its own, with a generated CRD package in it.
 	libraryModule = "example.com/library"
 	librarySource = `package library
@@ -51,28 +51,9 @@ func main() { pulumi.Run(func(ctx *pulumi.Context) error { return library.New(ct
 `
 )
 
-// newModule returns the folder of a module that requires the checkout, and what one of the checkout's modules does.
-// With the same versions, it finds its dependencies in the build cache.
-func newModule(t *testing.T, like string) string {
-	t.Helper()
-	checkout, err := filepath.Abs("../..")
-	check(t, err)
-	dir := t.TempDir()
-	writeFiles(t, dir, map[string]string{"go.mod": readFile(t, like, "go.mod"), "go.sum": readFile(t, like, "go.sum")})
-	goCommand(t, dir, "mod", "edit", "-module=example.com/infra", "-require="+sdkModule+"@v0.0.0", "-replace="+sdkModule+"="+checkout)
-	return dir
-}
-
-func readFile(t *testing.T, path ...string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join(path...))
-	check(t, err)
-	return string(text)
-}
-
 // newProgram returns the folder of a program that uses the SDK only through a library in the folder below it.
 func newProgram(t *testing.T) string {
-	dir := newModule(t, "../..")
+	dir := newModule(t, oldestPulumi)
 	files := map[string]string{
 		"main.go": programSource, "library/library.go": librarySource,
 		"library/go.mod": "module " + libraryModule + "\n\ngo 1.25\n",
@@ -99,10 +80,8 @@ func snapshot(t *testing.T, dir string) (text string) {
 func expectSlimRun(t *testing.T, dir, name string) {
 	t.Helper()
 	before := snapshot(t, dir)
-	program, _ := buildSlim(t, dir)
-	if requests := strings.Join(requestsOf(t, program, dir), "\n"); !strings.Contains(requests, `:CronTab","name":"`+name+`"`) {
-		t.Errorf("no CronTab is named %s:\n%s", name, requests)
-	}
+	program := buildSlim(t, dir).Path
+	expectTexts(t, requestsOf(t, program, dir), `:CronTab"`, `"name":"`+name+`"`)
 	for _, dropped := range []string{"library/crontab.CronTabStatusPtrOutput.Replicas", "coordination/v1.LeaseListOutput"} {
 		if strings.Contains(readFile(t, program), dropped) {
 			t.Errorf("the executable holds %s", dropped)
@@ -145,9 +124,9 @@ func TestModuleCache(t *testing.T) {
 			t.Helper()
 			t.Setenv(cache.Variable, folder)
 			program := filepath.Join(t.TempDir(), "program")
-			summary, err := build.To(t.Context(), dir, program, t.Output())
+			summary, err := build.To(t.Context(), build.Options{Dir: dir, Stderr: t.Output()}, program)
 			check(t, err)
-			if requests := strings.Join(requestsOf(t, program, dir), ""); summary.Outputs == 0 || !strings.Contains(requests, `"name":"`+name+`"`) {
+			if requests := requestsOf(t, program, dir); summary.Outputs == 0 || !strings.Contains(requests, `"name":"`+name+`"`) {
 				t.Errorf("the build kept %+v, and should name a resource %s", summary, name)
 			}
 		}
@@ -224,58 +203,26 @@ var _ = coordinationv1.NewLeaseList
 `})
 	t.Setenv("GOOS", "windows")
 	t.Setenv("GOARCH", "amd64")
-	if program, _ := buildSlim(t, dir); !strings.HasPrefix(readFile(t, program), "MZ") {
+	if program := buildSlim(t, dir).Path; !strings.HasPrefix(readFile(t, program), "MZ") {
 		t.Error("the executable is not for Windows")
 	}
 }
 
-func TestCompileErrorsAreThoseOfGoBuild(t *testing.T) {
-	t.Setenv(cache.Variable, t.TempDir())
-	dir := newProgram(t)
-	for name, declaration := range map[string]string{
-		"syntax":        "func {",
-		"unknown name":  "var _ v1.LeaseSpecc",
-		"unknown field": "var _ = v1.LeaseArgs{Spek: nil}",
-		// The slim copy has neither the interface's methods nor the type that was meant, and must still refuse this.
-		"wrong input":    "var _ = v1.LeaseArgs{Metadata: metav1.ObjectMetaArgs{OwnerReferences: metav1.ObjectMetaArgs{}}}",
-		"missing module": `import _ "example.invalid/missing"`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			writeFiles(t, dir, map[string]string{"bad.go": "package main\nimport v1 \"" + sdkModule + "/coordination/v1\"\nimport metav1 \"" +
-				sdkModule + "/meta/v1\"\n" + declaration + "\nvar _, _ = v1.NewLease, metav1.ObjectMeta{}\n"})
-			cmd := exec.Command("go", slices.Concat([]string{"build", "-o", os.DevNull}, build.Flags)...)
-			cmd.Dir = dir
-			want, _ := cmd.CombinedOutput()
-			var got strings.Builder
-			_, err := build.To(t.Context(), dir, filepath.Join(t.TempDir(), "program"), &got)
-			if !errors.Is(err, build.ErrCompile) || !strings.Contains(string(want), "bad.go") || withoutProgress(got.String()) != string(want) {
-				t.Errorf("got %v and\n%s\nwant\n%s", err, &got, want)
-			}
-		})
+// Vulnerability scanners read these, and a slim copy is a replacement as far as the go command knows.
+func TestShippedExecutableHasTrueVersions(t *testing.T) {
+	dir, executable := newProgram(t), filepath.Join(t.TempDir(), "program")
+	_, err := build.To(t.Context(), build.Options{Dir: dir, Stderr: t.Output()}, executable)
+	check(t, err)
+	slim, err := buildinfo.ReadFile(executable)
+	check(t, err)
+	whole, err := buildinfo.ReadFile(buildWhole(t, dir).Path)
+	check(t, err)
+	for _, dependency := range slim.Deps {
+		if !slices.ContainsFunc(whole.Deps, func(other *debug.Module) bool { return reflect.DeepEqual(dependency, other) }) {
+			t.Errorf("the executable records %+v, replaced by %+v", dependency, dependency.Replace)
+		}
 	}
-}
-
-func withoutProgress(stderr string) string {
-	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(stderr)), func(line string) bool {
-		return strings.HasPrefix(line, "compiling ") || strings.HasPrefix(line, "finding ")
-	}), "")
-}
-
-func TestFallsBackToTheWholeSDK(t *testing.T) {
-	t.Setenv(cache.Variable, t.TempDir())
-	dir := newProgram(t)
-	// Generated code of other projects is not read, so the slim copy lacks the method that this asks for.
-	writeFiles(t, dir, map[string]string{
-		"other/other.go": "// Code generated by another tool. DO NOT EDIT.\n\npackage other\n\n" +
-			"import \"github.com/pulumi/pulumi/sdk/v3/go/pulumi\"\n\ntype Held interface{ HolderIdentity() pulumi.StringPtrOutput }\n",
-		"use.go": "package main\n\nimport (\n\"example.com/infra/other\"\nv1 \"" + sdkModule + "/coordination/v1\"\n)\n\nvar _ other.Held = v1.LeaseSpecOutput{}\n",
-	})
-	var stderr strings.Builder
-	program := filepath.Join(t.TempDir(), "program")
-	summary, err := build.To(t.Context(), dir, program, &stderr)
-	message := withoutProgress(stderr.String())
-	if err != nil || summary.Outputs != 0 || strings.Count(message, "\n") != 1 || !strings.Contains(message, "built with the whole SDK") {
-		t.Fatalf("got %+v, %v and %q", summary, err, message)
+	if !slices.ContainsFunc(slim.Deps, func(m *debug.Module) bool { return strings.HasPrefix(pulumiPackage, m.Path) }) || len(slim.Deps) >= len(whole.Deps) {
+		t.Errorf("the executable should record Pulumi, and fewer than the whole build's %d modules:\n%s", len(whole.Deps), slim)
 	}
-	requestsOf(t, program, dir)
 }

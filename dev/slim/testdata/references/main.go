@@ -10,9 +10,14 @@ import (
 	yamlv2 "github.com/lazyk8s/lazyk8s/yaml/v2"
 )
 
+const manifest = `
+{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: b}}`
+
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
-		group, err := yamlv2.NewConfigGroup(ctx, "group", &yamlv2.ConfigGroupArgs{})
+		group, err := yamlv2.NewConfigGroup(ctx, "group", &yamlv2.ConfigGroupArgs{Yaml: pulumi.String(manifest)})
 		if err != nil {
 			return err
 		}

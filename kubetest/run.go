@@ -20,6 +20,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
@@ -105,7 +106,7 @@ func (o Options) run(program pulumi.RunFunc, prior provider.Prior) (*sim.Result,
 		}
 	}
 	result, err := sim.Run(opts, func(session sim.Session) error {
-		return pulumi.RunErr(catchConfigPanic(program), func(info *pulumi.RunInfo) {
+		return await(session, catchConfigPanic(program), func(info *pulumi.RunInfo) {
 			*info = pulumi.RunInfo{
 				Organization: opts.Organization, Project: opts.Project, Stack: opts.Stack, DryRun: true,
 				Config: session.Config, ConfigSecretKeys: opts.SecretKeys, MonitorAddr: session.Addr, EngineAddr: session.Addr,
@@ -122,6 +123,26 @@ func (o Options) run(program pulumi.RunFunc, prior provider.Prior) (*sim.Result,
 		return nil, errors.Join(err, sim.CheckOwners(result.Objects))
 	}
 	return result, nil
+}
+
+// await runs a program in a goroutine of its own, which is left behind if the program waits for itself.
+func await(session sim.Session, program pulumi.RunFunc, option pulumi.RunOption) error {
+	done := make(chan error, 1)
+	go func() {
+		defer close(done)
+		var running *pulumi.Context
+		defer func() { stall.Forget(running) }()
+		done <- pulumi.RunErr(func(ctx *pulumi.Context) error { running = ctx; return program(ctx) }, option)
+	}()
+	select {
+	case err, returned := <-done:
+		if !returned {
+			runtime.Goexit() // the program called t.Fatal or t.Skip
+		}
+		return err
+	case <-session.Stalled:
+		return errors.New("the program waits for itself")
+	}
 }
 
 func missingKey(key string) error {

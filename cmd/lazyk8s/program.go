@@ -13,7 +13,7 @@ import (
 func addProgramFlags(cmd *cobra.Command) *program.Options {
 	opts := addRunFlags(cmd)
 	cmd.Flags().StringVarP(&opts.Stack, "stack", "s", "", "read configuration from Pulumi.`NAME`.yaml (default dev)")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("stack", cobra.NoFileCompletions)) // fails only for a flag that does not exist
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("stack", completeStacks)) // fails only for a flag that does not exist
 	return opts
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 const testProgram = "testdata/program"
@@ -110,6 +111,34 @@ func TestRenderHidesASecretThatWasReadAsPlainText(t *testing.T) {
 			expect(t, 0, "name: redis\ndata:\n  login: '[secret]'\n  server: redis\n  url: '[secret]'\n", "")
 	}
 	lazyk8s(t.Context(), "", append(args, "scenario=quoted", "-c", "login=hunter2")...).expect(t, 1, "", `eks:index:Cluster "[secret]"`)
+}
+
+func TestRenderFindsExactlyTheSkippedAppliersThatCreate(t *testing.T) {
+	if got := lazyk8s(t.Context(), "", "render", testProgram, "-c", "scenario=harmless"); got.code != 0 || strings.Contains(got.stderr, "ApplyT") {
+		t.Errorf("nothing is missing, but render says:\n%s", got.stderr)
+	}
+
+	out, values := t.TempDir(), filepath.Join(t.TempDir(), "values.yaml")
+	write(t, values, "stacks: {acme/network/prod: {vpc: v1}}")
+	args := []string{"render", testProgram, "-c", "scenario=skipped", "--out", out}
+	lazyk8s(t.Context(), "", append(args, "--values", values)...).expect(t, 0, "", "rendered 5 objects")
+	got := lazyk8s(t.Context(), "", args...)
+	for _, line := range []int{16, 23, 26} {
+		got.expect(t, 1, "", fmt.Sprintf("gaps.go:%d: Pulumi skips", line))
+	}
+	b := filepath.Join(out, "30_configmap_b.yaml")
+	lazyk8s(t.Context(), "", append(args, "--allow-unknown")...).expect(t, 0, "", "kept "+b)
+	if files, _ := os.ReadDir(out); len(files) != 5 {
+		t.Errorf("after a gap, the folder has only %v", files)
+	}
+	lazyk8s(t.Context(), "", "render", testProgram, "--out", out).expect(t, 0, "", "removed "+b)
+}
+
+func TestRenderNamesResourcesThatWaitForEachOther(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+	defer cancel()
+	lazyk8s(ctx, "", "render", testProgram, "-c", "scenario=waiting").
+		expect(t, 1, "", `never start: kubernetes:core/v1:ConfigMap "a"`)
 }
 
 func TestInterruptEndsTheProgram(t *testing.T) {

@@ -113,8 +113,7 @@ func toJSON(t *testing.T, v any) []byte {
 	return text
 }
 
-// BenchmarkRender times a warm `lazyk8s render` of a chart. The budget is 1.5 times
-// `helm template`, plus a render of the same program without the chart.
+// BenchmarkRender times a warm `lazyk8s render` of a chart, beside `helm template` and a render of the same program without the chart.
 func BenchmarkRender(b *testing.B) {
 	for _, name := range []string{"metrics-server", "cert-manager"} {
 		for _, component := range []string{"v3", "v4", "release"} {
@@ -141,12 +140,10 @@ func BenchmarkRender(b *testing.B) {
 					slices.Sort(times[i])
 					return times[i][len(times[i])/2].Seconds() * 1000
 				}
-				budget := 1.5*median(0) + median(1)
 				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(median(0), "helm-ms")
 				b.ReportMetric(median(1), "program-ms")
 				b.ReportMetric(median(2), "render-ms")
-				b.ReportMetric(median(2)/budget, "of-budget")
 			})
 		}
 	}

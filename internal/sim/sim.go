@@ -52,6 +52,8 @@ type Session struct {
 	Repeat bool
 	// ResolveUnknowns asks for a run in which Pulumi's SDK makes a stand-in for each unknown output, if it can.
 	ResolveUnknowns bool
+	// Stalled receives if the program waits for itself. It must then be given up.
+	Stalled <-chan struct{}
 }
 
 // A Result is what a program registered. Secret and unknown values are marked as package value describes.
@@ -114,7 +116,7 @@ func run(opts Options, program Program, session Session) (*Result, error) {
 		return result, err
 	}
 
-	session.Addr, session.Config = e.Addr(), map[string]string{manifest.SourceConfig: "true"}
+	session.Addr, session.Stalled, session.Config = e.Addr(), e.Stalled(), map[string]string{manifest.SourceConfig: "true"}
 	maps.Copy(session.Config, opts.Config)
 	var programErr, objectsErr error
 	func() {

@@ -134,7 +134,8 @@ func (r *Result) markChanges(other Options, encrypted string) error {
 			return unknownFor(v, encrypted)
 		}
 		for i, own := range records {
-			if twin, _ := changed[i][0].(map[string]any); twin == nil && own.object != nil { // it exists only with one stand-in
+			absent := func(run any) bool { fields, _ := run.(map[string]any); return fields == nil }
+			if own.object != nil && absent(changed[i][0]) && allEqual(changed[i]) && !slices.ContainsFunc(same[i], absent) { // it exists only with one stand-in
 				marked[i] = value.MergeFields(own.fields, value.Nest(mark(own.object.Name, nil), "metadata", "name"))
 			} else {
 				marked[i] = markFields(same[i], changed[i], mark)

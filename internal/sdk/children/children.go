@@ -12,6 +12,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
@@ -132,6 +133,7 @@ func (c child) register(ctx *pulumi.Context, name string, secrets conceal.Secret
 	err := r.Prepare()
 	if err == nil {
 		secrets.Mark(r.Fields, toSecret)
+		stall.Watch(ctx, r.Token, name)
 		if _, simulated := ctx.GetConfig(manifest.SourceConfig); simulated {
 			r.Fields[manifest.SourceInput] = map[string]any{"source": c.Position.Source, "line": c.Position.Line}
 		}

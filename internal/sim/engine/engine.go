@@ -63,6 +63,7 @@ type Engine struct {
 	listener net.Listener
 	server   *grpc.Server
 	served   chan error
+	stall    chan struct{}
 
 	logMu sync.Mutex // serialises calls of opts.Log
 
@@ -90,6 +91,7 @@ func Start(opts Options) (*Engine, error) {
 	e := &Engine{
 		opts:          opts,
 		listener:      listener,
+		stall:         make(chan struct{}, 1),
 		served:        make(chan error, 1),
 		resources:     map[string]*Resource{},
 		callbackConns: map[string]*grpc.ClientConn{},

@@ -174,5 +174,8 @@ func (k *Kubernetes) learnDefinitions(objects []Object) {
 		if !o.Patch {
 			k.definitions.Add(o.Fields)
 		}
+		if !o.Patch && o.GroupKind() == object.DefinitionKind {
+			k.learnSchemas(o)
+		}
 	}
 }

@@ -59,6 +59,7 @@ type Kubernetes struct {
 	definitions object.Definitions
 	namespaces  map[*engine.Resource]any // each provider's default namespace
 	sources     map[object.Key]manifest.Position
+	schemas     map[string]any // of custom resources, by token
 	releases    map[*engine.Resource]release
 }
 
@@ -67,7 +68,7 @@ func New(opts Options, run Run) *Kubernetes {
 	return &Kubernetes{
 		opts: opts, run: run,
 		definitions: object.Definitions{}, namespaces: map[*engine.Resource]any{}, sources: map[object.Key]manifest.Position{},
-		releases: map[*engine.Resource]release{},
+		releases: map[*engine.Resource]release{}, schemas: map[string]any{},
 	}
 }
 

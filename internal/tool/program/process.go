@@ -13,6 +13,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/constant"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
@@ -26,6 +27,8 @@ type process struct {
 	stack      *project.Stack
 	env        []string
 	out        *messages
+	// skips is the file in which the first run reports each ApplyT that Pulumi skips.
+	skips string
 }
 
 // run is a [sim.Program].
@@ -33,11 +36,11 @@ func (p process) run(ctx context.Context, session sim.Session) error {
 	if session.ResolveUnknowns {
 		limited, cancel := context.WithTimeout(ctx, resolvedLimit)
 		defer cancel()
-		return p.execute(limited, session, io.Discard, "LAZYK8S_STAND_INS=1")
+		return p.execute(limited, session, io.Discard, build.StandInsVariable+"=1")
 	} else if session.Repeat {
 		return p.execute(ctx, session, io.Discard)
 	}
-	err := p.execute(ctx, session, p.out)
+	err := p.execute(ctx, session, p.out, build.SkipsVariable+"="+p.skips)
 	if fault, ok := p.out.configFault(); ok {
 		return configError(p.stack, fault)
 	}
@@ -73,6 +76,15 @@ func Environment(stack *project.Stack, session sim.Session) []string {
 }
 
 func (p process) execute(ctx context.Context, session sim.Session, out io.Writer, env ...string) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-session.Stalled:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
 	cmd := exec.Command(p.executable)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.stack.Dir, out, out
 	cmd.Env = slices.Concat(cmd.Environ(), p.env, Environment(p.stack, session), env)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +22,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/program/answers"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program/appliers"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // Options are the settings that every command which runs a program shares.
@@ -103,11 +105,18 @@ func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *R
 	if err != nil {
 		return nil, err
 	}
-	if p.once.Do(func() { p.built, p.buildErr = build.Cached(ctx, build.Options{Dir: stack.Dir, Env: opts.Env, Stderr: stderr}) }); p.buildErr != nil {
+	if p.once.Do(func() {
+		p.built, p.buildErr = build.Cached(ctx, build.Options{Dir: stack.Dir, Env: p.env, Stderr: stderr})
+	}); p.buildErr != nil {
 		return nil, p.buildErr
 	}
 
-	process := process{executable: p.built.Path, stack: stack, env: opts.Env, out: out}
+	skips, err := os.CreateTemp("", "lazyk8s-skips")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, skips.Close(), os.Remove(skips.Name())) }()
+	process := process{executable: p.built.Path, stack: stack, env: opts.Env, out: out, skips: skips.Name()}
 	result, err := sim.Run(sim.Options{
 		Organization: stack.Organization, Project: stack.Project, Stack: stack.Name,
 		Config: stack.Config, SecretKeys: stack.SecretKeys, Secrets: out.secrets, Encrypted: stack.Encrypted,
@@ -116,7 +125,11 @@ func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *R
 	}, func(session sim.Session) error { return process.run(ctx, session) })
 	if err == nil {
 		result.TraceSecrets()
-		appliers.Read(stack.Dir, manifest.Position{}).Suspected(result)
+		if p.built.ReportsSkips {
+			err = appliers.Reported(ctx, result, gocmd.Go{Dir: stack.Dir, Env: p.env}, skips)
+		} else {
+			appliers.Read(stack.Dir, manifest.Position{}).Suspected(result)
+		}
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -54,6 +54,18 @@ func TestWriteDirRemovesOnlyItsOwnFiles(t *testing.T) {
 	}
 }
 
+func TestWriteNamesTheFilesThatItMoves(t *testing.T) {
+	dir := Dir{Path: t.TempDir(), Project: "app"}
+	a, b := newObject("v1", "ConfigMap", "a", nil), newObject("v1", "ConfigMap", "b", nil)
+	a.Provider, b.Provider = "east", "west"
+	must(t, writeDir(t, dir, printed(t, false, a)))
+	notes, err := dir.Write(t.Context(), printed(t, false, a, b))
+	want := "moved " + filepath.Join(dir.Path, "30_configmap_a.yaml") + " to " + filepath.Join(dir.Path, "east", "30_configmap_a.yaml")
+	if must(t, err); !slices.Equal(notes, []string{want}) {
+		t.Errorf("got %q, want %q", notes, want)
+	}
+}
+
 func TestFileNamesSuitEverySystem(t *testing.T) {
 	var objects []provider.Object
 	for _, name := range []string{"a:b", "A:B", "a-b", `../..\up`, "con", strings.Repeat("x", 300), strings.Repeat("x", 301)} {

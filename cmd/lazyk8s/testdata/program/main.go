@@ -37,6 +37,12 @@ func main() {
 			err = derived(ctx, first.(*kubernetes.GenericResource))
 		case "supplied":
 			err = supplied(ctx)
+		case "skipped":
+			err = skipped(ctx)
+		case "harmless":
+			err = harmless(ctx)
+		case "waiting":
+			err = waiting(ctx)
 		case "unmarked":
 			err = unmarked(ctx)
 		case "quoted":

@@ -8,6 +8,7 @@ import (
 	"context"
 	"go/ast"
 	"go/types"
+	"io"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -16,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
@@ -24,48 +26,69 @@ import (
 )
 
 var (
-	reportLine = regexp.MustCompile(`(?m)^(.*)\t(.*):(\d+)$`)
-	// harmless matches the functions of Pulumi, of the standard library and of generated SDKs' outputs. Our own components report for themselves.
-	harmless = regexp.MustCompile(`^github\.com/(pulumi/pulumi/sdk|lazyk8s/lazyk8s)/|Output\.\w+\.func\d+$|\.(Get|Lookup)\w+Output\.func\d+$`)
-	version  = regexp.MustCompile(`@[^/]+`)
+	reportLine = regexp.MustCompile(`(?m)^((?:[^\t[]*/)?[^./\t]*)(\..*)\t(.*):(\d+)$`) // package, function, file and line
+	// harmless matches the functions of Pulumi and of generated SDKs' outputs. Our own components report for themselves.
+	harmless = regexp.MustCompile(`^(github\.com/pulumi/pulumi/sdk|` + self.Module + `)/|Output\.\w+\.func\d+$|\.(Get|Lookup)\w+Output\.func\d+$`)
 )
 
-// Reported adds a gap for each function in the report of the program in dir that may create a resource.
-func Reported(ctx context.Context, result *sim.Result, dir, report string) {
+// Reported adds a gap for each function in a program's report that may create a resource. The go command runs in the program's folder.
+func Reported(ctx context.Context, result *sim.Result, goCommand gocmd.Go, report io.Reader) error {
+	text, err := io.ReadAll(report)
 	sources, seen := map[string]*source{}, map[string]bool{}
-	for _, match := range reportLine.FindAllStringSubmatch(report, -1) {
-		function, file, folder := match[1], match[2], dir
-		at := manifest.Position{Source: sim.GoFile(dir, file)}
-		if at.Line, _ = strconv.Atoi(match[3]); seen[match[0]] || at.Source == "" && harmless.MatchString(function) {
+	for _, match := range reportLine.FindAllStringSubmatch(string(text), -1) {
+		pkg, function, file := match[1], match[2], match[3]
+		if seen[match[0]] {
 			continue
 		}
-		if seen[match[0]] = true; at.Source == "" {
+		seen[match[0]] = true
+		dir, at := goCommand.Dir, manifest.Position{Source: sim.GoFile(goCommand.Dir, file)}
+		if at.Line, _ = strconv.Atoi(match[4]); at.Source == "" && pkg != "main" {
+			if harmless.MatchString(pkg + function) {
+				continue
+			}
 			at.Source = file // a function whose source cannot be found may do anything
-			if found, err := (gocmd.Go{Dir: dir}).Output(ctx, "list", "-f", "{{.Dir}}", path.Dir(version.ReplaceAllString(file, ""))); err == nil {
-				folder = strings.TrimSpace(string(found))
-				at.Source = sim.ShortPath(filepath.Join(folder, path.Base(file)))
+			if found, err := goCommand.Output(ctx, "list", "-f", "{{if not .Standard}}{{.Dir}}{{end}}", strings.ReplaceAll(pkg, "%2e", ".")); err == nil {
+				if dir = strings.TrimSpace(string(found)); dir == "" {
+					continue
+				}
+				at.Source = sim.ShortPath(filepath.Join(dir, path.Base(file)))
 			}
 		}
-		if sources[folder] == nil {
-			sources[folder] = read(folder, false)
+		if sources[dir] == nil {
+			sources[dir] = read(dir, false)
 		}
-		if sources[folder].mayCreateAt(at) {
-			result.AddGap(gap.MissingObjects, at, "Pulumi skips this ApplyT, because only a cluster or cloud can give its value, so any objects that it creates are missing")
+		if at, mayCreate := sources[dir].mayCreateAt(at, function); mayCreate {
+			result.AddGap(gap.MissingObjects, at, "Pulumi skips this function of an ApplyT, because only a cluster or cloud can give its value, so any objects that it creates are missing")
 		}
 	}
+	return err
 }
 
-func (s *source) mayCreateAt(at manifest.Position) bool {
-	found := false
-	for _, node := range s.functions {
-		if s.position(node.Pos()) == at {
-			if _, mayCreate := s.reach(node); mayCreate {
-				return true
-			}
-			found = true
+// mayCreateAt finds a function by its first line or by the call of pulumix that it is given to. A method value has only its name.
+func (s *source) mayCreateAt(at manifest.Position, name string) (_ manifest.Position, mayCreate bool) {
+	var found []ast.Node
+	if method, ok := strings.CutSuffix(name, "-fm"); ok {
+		found = s.bodies[method[strings.LastIndex(method, ".")+1:]]
+	}
+	for _, function := range s.functions {
+		if s.position(function.Pos()) == at {
+			found = append(found, function)
+		} else if s.covers(function, at) {
+			inspect([]ast.Node{function}, func(node ast.Node) {
+				if given := callback(node); given != nil && s.position(node.Pos()) == at {
+					found = append(found, given)
+				}
+			})
 		}
 	}
-	return !found
+	for _, function := range found {
+		if function == nil {
+			return at, true
+		} else if _, mayCreate := s.reach(function); mayCreate {
+			return s.position(function.Pos()), true
+		}
+	}
+	return at, found == nil
 }
 
 // A Program is the source of a program that does not report what it skips.
@@ -88,7 +111,7 @@ func Read(dir string, entry manifest.Position) Program {
 	return p
 }
 
-// inspect calls visit for each node of the program.
+// inspect calls visit for each node below the roots.
 func inspect(roots []ast.Node, visit func(ast.Node)) {
 	for _, root := range roots {
 		for node := range ast.Preorder(root) {

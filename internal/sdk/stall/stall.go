@@ -1,0 +1,87 @@
+// Package stall tells the simulated engine of a program whose resources wait for each other.
+//
+// The engine hears of a resource only once all that it depends on is ready, so to the engine such a program
+// looks like a slow one. Go's own check for a deadlock never fires while a connection is open.
+package stall
+
+import (
+	"fmt"
+	"regexp"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+)
+
+// Function is the token of the report. Its argument "resources" lists each that the program has begun, as TOKEN "NAME".
+const Function = "lazyk8s:index:stalled"
+
+var (
+	mu       sync.Mutex // guards the variables below
+	begun    map[*pulumi.Context]pulumi.StringArray
+	progress bool
+)
+
+// Watch is told of a resource that the program is about to register. In a real deployment it does nothing.
+func Watch(ctx *pulumi.Context, token, name string) {
+	if _, simulated := ctx.GetConfig(manifest.SourceConfig); !simulated {
+		return
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	if begun == nil {
+		begun = map[*pulumi.Context]pulumi.StringArray{}
+		go watch()
+	}
+	begun[ctx], progress = append(begun[ctx], pulumi.String(fmt.Sprintf("%s %q", token, name))), true
+}
+
+// Forget is for a process that goes on after its program has ended.
+func Forget(ctx *pulumi.Context) {
+	mu.Lock()
+	defer mu.Unlock()
+	delete(begun, ctx)
+}
+
+// watch wants several looks in a row, since a goroutine that has been woken still looks blocked.
+func watch() {
+	const looks, interval = 4, 500 * time.Millisecond
+	var stuck map[*pulumi.Context]pulumi.StringArray
+	for idle := 0; stuck == nil; {
+		time.Sleep(interval)
+		mu.Lock()
+		if idle++; progress || !allBlocked() {
+			idle, progress = 0, false
+		}
+		if len(begun) == 0 || idle == looks {
+			stuck, begun = begun, nil
+		}
+		mu.Unlock()
+	}
+	for ctx, resources := range stuck {
+		_ = ctx.Invoke(Function, pulumi.Map{"resources": resources}, new(struct{})) // the engine reports its own refusal
+	}
+}
+
+// allBlocked reports whether each goroutine waits for one of Pulumi's outputs, or only serves a connection.
+// Any other code counts as work, even if it sleeps, since it may yet resolve an output.
+func allBlocked() bool {
+	blocked := regexp.MustCompile(`\.awaitOnce$|\(\*WorkGroup\)\.Wait$|\(\*Context\)\.wait$|\(\*Gate\)\.URN$|/stall\.|/kubetest\.await$|^testing\.|\(\*Server\)\.Serve$|/rpcutil\.Serve`)
+	plumbing := regexp.MustCompile(`^(runtime|sync|internal|syscall|os|io|bufio|net|crypto|context|google\.golang\.org|golang\.org/x|github\.com/golang/glog|go\.opentelemetry\.io)[./]`)
+	records := make([]runtime.StackRecord, 2*runtime.NumGoroutine())
+	n, ok := runtime.GoroutineProfile(records)
+	return ok && !slices.ContainsFunc(records[:n], func(record runtime.StackRecord) bool {
+		for frames := runtime.CallersFrames(record.Stack()); ; {
+			frame, more := frames.Next()
+			if isBlocked := blocked.MatchString(frame.Function); isBlocked || !plumbing.MatchString(frame.Function) {
+				return !isBlocked
+			} else if !more {
+				return frame.Function != "runtime.goexit" // the record may be cut short
+			}
+		}
+	})
+}

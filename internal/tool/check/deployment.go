@@ -73,7 +73,7 @@ func otherRemedies(kind object.GroupKind) string {
 	return ". You can instead remove the " + kind.Kind + "'s metadata.name, so that Pulumi names it and rolls the workload, or set kubernetes:enable" + kind.Kind + "Mutable"
 }
 
-// checkWait takes a Service and the workloads that it selects. The provider reports the Service as created only once it has a pod.
+// checkWait takes a Service and the workloads that it selects. The provider waits for its endpoints to settle, and once demanded a pod among them.
 func (m *member) checkWait(pods []*member, run *sim.Result) {
 	if run == nil || m.InRelease() || !run.Kubernetes.HasServer(m.Resource) {
 		return
@@ -84,8 +84,8 @@ func (m *member) checkWait(pods []*member, run *sim.Result) {
 		return
 	}
 	if !slices.ContainsFunc(pods, func(pod *member) bool { return !run.WaitsFor(pod.Resource, m.Resource) }) {
-		m.flag(ServiceWait, m.root.get("spec", "selector").at, "Pulumi waits until the Service has a pod, but creates %s only after the Service, so the first deployment times out. "+
-			`Remove that dependency, or give the Service the annotation pulumi.com/skipAwait: "true"`, pods[0])
+		m.flag(ServiceWait, m.root.get("spec", "selector").at, "Pulumi waits for the Service's pods, but creates %s only after the Service. "+
+			`That delays the first deployment, and fails it with an older plugin. Remove that dependency, or give the Service the annotation pulumi.com/skipAwait: "true"`, pods[0])
 	}
 }
 

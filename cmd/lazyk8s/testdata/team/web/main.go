@@ -1,4 +1,4 @@
-// Each value of the setting "case" makes one mistake that only a program can make.
+// Each value of the setting "case" makes one mistake that only a program can make. dev/e2e deploys it too, and then sets "edited".
 package main
 
 import (
@@ -15,12 +15,20 @@ import (
 	metav1 "github.com/lazyk8s/lazyk8s/meta/v1"
 )
 
-var labels = pulumi.StringMap{"app": pulumi.String("web")}
+var (
+	labels    = pulumi.StringMap{"app": pulumi.String("web")}
+	skipAwait = pulumi.StringMap{"pulumi.com/skipAwait": pulumi.String("true")}
+)
 
 func main() { pulumi.Run(program) }
 
 func program(ctx *pulumi.Context) (err error) {
 	named := metav1.ObjectMetaArgs{Name: pulumi.String("site")}
+	var data pulumi.StringMap
+	var address pulumi.StringPtrInput
+	if config.GetBool(ctx, "edited") {
+		data, address = labels, pulumi.String("None")
+	}
 	switch name := config.Require(ctx, "case"); name {
 	case "dev":
 		return deploy(ctx, pulumi.String("a"), 1)
@@ -32,7 +40,7 @@ func program(ctx *pulumi.Context) (err error) {
 		if name == "autonamed" {
 			named.Name = nil
 		}
-		site, err := corev1.NewConfigMap(ctx, "site", &corev1.ConfigMapArgs{Metadata: named})
+		site, err := corev1.NewConfigMap(ctx, "site", &corev1.ConfigMapArgs{Metadata: named, Data: data})
 		if err != nil {
 			return err
 		} else if name == "constant" {
@@ -44,11 +52,11 @@ func program(ctx *pulumi.Context) (err error) {
 		if name == "named-service" {
 			metadata = named
 		}
-		if name != "wait" {
-			metadata.Annotations = pulumi.StringMap{"pulumi.com/skipAwait": pulumi.String("true")}
+		if metadata.Annotations = skipAwait; name == "wait" {
+			metadata.Annotations = pulumi.StringMap{"pulumi.com/timeoutSeconds": pulumi.String("2")}
 		}
 		service, err := corev1.NewService(ctx, "site", &corev1.ServiceArgs{Metadata: metadata, Spec: corev1.ServiceSpecArgs{
-			Selector: labels, Ports: corev1.ServicePortArray{corev1.ServicePortArgs{Port: pulumi.Int(80)}},
+			ClusterIP: address, Selector: labels, Ports: corev1.ServicePortArray{corev1.ServicePortArgs{Port: pulumi.Int(80)}},
 		}})
 		switch {
 		case err != nil:
@@ -83,7 +91,7 @@ func deploy(ctx *pulumi.Context, site pulumi.StringPtrInput, replicas int, opts 
 	if site == nil {
 		env = append(env, env...)
 	}
-	_, err := appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{Spec: appsv1.DeploymentSpecArgs{
+	_, err := appsv1.NewDeployment(ctx, "web", &appsv1.DeploymentArgs{Metadata: metav1.ObjectMetaArgs{Annotations: skipAwait}, Spec: appsv1.DeploymentSpecArgs{
 		Replicas: pulumi.Int(replicas),
 		Selector: metav1.LabelSelectorArgs{MatchLabels: labels},
 		Template: corev1.PodTemplateSpecArgs{Metadata: metav1.ObjectMetaArgs{Labels: labels}, Spec: corev1.PodSpecArgs{

@@ -20,7 +20,7 @@ func (b *builder) compile(ctx context.Context, executable, scratch string, packa
 	copies, messages, err := b.trySlim(ctx, packages, scratch, func(copies slimCopies) ([]byte, error) {
 		g, args := b.with(copies.areSmall), append(b.flags(), "-o", executable, "-overlay="+copies.overlay)
 		if b.isForShipping && !b.sets("-toolexec") {
-			flag, variable, err := overlay.TrueVersions(modulesOf(packages, copies.modules))
+			flag, variable, err := overlay.TrueVersions(modulesOf(packages, copies.copied))
 			if err != nil {
 				return nil, err
 			}
@@ -76,7 +76,8 @@ func (b *builder) trySlim(ctx context.Context, packages []*listedPackage, scratc
 		}
 		hasNewWhole := false
 		for _, at := range failedPackage.FindAllSubmatchIndex(messages, -1) {
-			if module := s.moduleOf(string(messages[at[2]:at[3]])); slices.Contains(copies.modules, module) && !s.isWhole[module] {
+			path := string(messages[at[2]:at[3]])
+			if module := s.moduleOf(path); (slices.Contains(copies.copied, module) || slices.Contains(copies.packages, path)) && !s.isWhole[module] {
 				s.keepWhole(module, firstError(string(messages[at[0]:])))
 				hasNewWhole = true
 			}
@@ -100,9 +101,7 @@ func modulesOf(packages []*listedPackage, paths []string) (modules []debug.Modul
 	for _, path := range paths {
 		m := packages[slices.IndexFunc(packages, func(p *listedPackage) bool { return p.Module.Path == path })].Module
 		recorded := debug.Module{Path: m.Path, Version: m.Version, Sum: m.Sum}
-		if r := m.Replace; r != nil && r.Version == "" {
-			continue // it was never copied
-		} else if r != nil {
+		if r := m.Replace; r != nil {
 			recorded.Sum, recorded.Replace = "", &debug.Module{Path: r.Path, Version: r.Version, Sum: r.Sum}
 		}
 		modules = append(modules, recorded)

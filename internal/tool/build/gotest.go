@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
@@ -70,10 +71,14 @@ func (b *builder) prepareTest(ctx context.Context, line testLine, scratch string
 		return false
 	})
 	copies, _, err := b.trySlim(ctx, packages, scratch, func(copies slimCopies) ([]byte, error) {
-		if len(copies.packages) == 0 {
+		// Of Pulumi's packages that are cut, the program links few, and the SDKs import those.
+		sdks := slices.DeleteFunc(slices.Clone(copies.packages), func(path string) bool {
+			return dialect.Within(path, dialect.PulumiModule) && path != dialect.PulumiPackage
+		})
+		if len(sdks) == 0 {
 			return nil, nil
 		}
-		return b.goBuild(ctx, b.with(copies.areSmall), scratch, slices.Concat(flags, line.buildFlags, []string{"-overlay=" + copies.overlay}, copies.packages)...)
+		return b.goBuild(ctx, b.with(copies.areSmall), scratch, slices.Concat(flags, line.buildFlags, []string{"-overlay=" + copies.overlay}, sdks)...)
 	})
 	if errors.As(err, new(notSlimmedError)) {
 		b.note("testing with the whole SDKs, because %s", firstError(err.Error()))

@@ -37,10 +37,10 @@ type slimmer struct {
 type slimCopies struct {
 	// overlay is the file for the go command's -overlay flag.
 	overlay string
-	// modules and packages are those that the overlay changes.
-	modules, packages []string
-	areSmall          bool
-	summary           Summary
+	// packages are those that the overlay changes, and copied the modules that it replaces.
+	packages, copied []string
+	areSmall         bool
+	summary          Summary
 }
 
 // A storedCut is what the cache records of a [slim.Cut].
@@ -135,9 +135,8 @@ func (s *slimmer) copies(ctx context.Context, scratch string) (slimCopies, error
 	copies := slimCopies{summary: Summary{sdks.Summary, s.fallbacks}, areSmall: len(s.fallbacks) == 0}
 	copies.summary.HasHooks = pulumi.Summary.HasHooks
 	for _, cut := range []storedCut{sdks, pulumi} {
-		copies.modules = slices.AppendSeq(copies.modules, maps.Keys(cut.Layer.Entries))
+		copies.copied, copies.packages = append(copies.copied, cut.Layer.Copied...), slices.AppendSeq(copies.packages, maps.Keys(cut.Sizes))
 	}
-	copies.packages = slices.Sorted(maps.Keys(sdks.Sizes))
 	for i, p := range s.packages {
 		size, isCut := sdks.Sizes[p.ImportPath]
 		if !isCut {

@@ -3,6 +3,7 @@ package slim
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
@@ -82,5 +83,37 @@ func (p *Program) markSDKs() ([]*index.Index, *mark.Result, error) {
 			}
 		}
 	}
+	indexes = append(indexes, p.nearMisses(indexes))
 	return indexes, mark.Mark(indexes), nil
+}
+
+// nearMisses keeps each declaration that the user's code names in the wrong case, since the compiler's message suggests it.
+func (p *Program) nearMisses(indexes []*index.Index) *index.Index {
+	named := map[string][]string{}
+	for _, x := range indexes {
+		if pkg := p.packages[x.Path]; pkg != nil && pkg.IsEdited && len(x.Files) == 0 {
+			for _, name := range x.Names {
+				named[x.Packages[name.Package]] = append(named[x.Packages[name.Package]], name.Name)
+			}
+		}
+	}
+	misses := index.New("")
+	part := index.Part{Label: "a name in the wrong case", When: index.Any(index.Always)}
+	for _, x := range indexes {
+		if len(x.Files) == 0 {
+			continue
+		}
+		for _, name := range named[x.Path] {
+			if slices.ContainsFunc(x.Parts, func(part index.Part) bool { return part.Label == name }) {
+				continue
+			}
+			for _, declared := range x.Names {
+				if strings.EqualFold(declared.Name, name) {
+					part.Needs = append(part.Needs, misses.Fact(x.Path, declared.Name, index.Needed))
+				}
+			}
+		}
+	}
+	misses.Parts = []index.Part{part}
+	return misses
 }

@@ -62,7 +62,9 @@ type reader struct {
 // Read returns a package's index. A file that does not parse is left whole, for the compiler to report.
 func Read(source Source) *index.Index {
 	r := &reader{Index: index.New(source.Path), source: source, outputs: map[string]bool{}, resources: map[string]bool{}}
-	isCore, isRuntime, hasKnownFormat := Within(source.Path, PulumiModule), isRuntime(source.Path), hasKnownFormat(source.Files)
+	isCore, hasKnownFormat := Within(source.Path, PulumiModule), hasKnownFormat(source.Files)
+	// gRPC and protobuf reflect on their own messages alone.
+	isKnown := isRuntime(source.Path) || Within(source.Path, "google.golang.org/grpc") || Within(source.Path, "google.golang.org/protobuf")
 	for _, input := range source.Files {
 		var read func(*file)
 		mode := parser.SkipObjectResolution // generated code hides no import behind a variable
@@ -79,7 +81,7 @@ func Read(source Source) *index.Index {
 		positions := token.NewFileSet()
 		syntax, err := parser.ParseFile(positions, input.Name, input.Text, mode)
 		f := newFile(r, input, syntax, positions)
-		isTrusted := read != nil || isRuntime
+		isTrusted := read != nil || isKnown
 		if read == nil || err != nil || f.isUnusual() {
 			r.HasStartUp = true
 			f.readWhole(isTrusted)

@@ -121,6 +121,16 @@ func (o *observer) visit(node ast.Node) bool {
 				o.harmless[call.Fun] = isLift(o.fromPulumi(call.Fun))
 			}
 		}
+	case *ast.CompositeLit: // ChartArgs{Values: pulumi.ToMap(v)} is only sent
+		if _, name := o.qualified(node.Type); strings.HasSuffix(name, "Args") {
+			for _, element := range node.Elts {
+				if _, value := pairOf(element); value != nil {
+					if call, ok := value.(*ast.CallExpr); ok && liftsElements(o.fromPulumi(call.Fun)) {
+						o.harmless[call.Fun] = true
+					}
+				}
+			}
+		}
 	case *ast.CallExpr:
 		o.readCall(node)
 	}
@@ -194,7 +204,11 @@ func (o *observer) readSelector(selector *ast.SelectorExpr) {
 
 // isLift reports whether a function of Pulumi's returns the Output that is registered for its argument's type.
 func isLift(function string) bool {
-	return strings.HasPrefix(function, "ToOutput") || strings.HasPrefix(function, "ToSecret")
+	return strings.HasPrefix(function, "ToOutput") || strings.HasPrefix(function, "ToSecret") || liftsElements(function)
+}
+
+func liftsElements(function string) bool {
+	return strings.HasPrefix(function, "ToMap") || strings.HasPrefix(function, "ToArray")
 }
 
 // returnsReferences reports whether a function of Pulumi's is answered by another program, which may hand out its own resources.

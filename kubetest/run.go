@@ -58,6 +58,8 @@ type Options struct {
 // A Key is a resource's type token and name.
 type Key struct{ Type, Name string }
 
+const defaultProject, defaultStack = "project", "test"
+
 const advice = "Supply the value in kubetest.Options, or set Options.AllowUnknown to go on without it."
 
 // Run runs a program. It fails the test if the program fails, if a required configuration
@@ -73,7 +75,8 @@ func Run(t testing.TB, program pulumi.RunFunc, options Options) *Stack {
 
 // Try is [Run] for a program that may fail: it returns the error, and then no stack.
 func Try(t testing.TB, program pulumi.RunFunc, options Options) (*Stack, error) {
-	stack := &Stack{t: t, allowUnknown: options.AllowUnknown}
+	stack := &Stack{t: t, allowUnknown: options.AllowUnknown, kubeVersion: options.KubeVersion}
+	stack.identity = cmp.Or(options.Project, defaultProject) + "/" + cmp.Or(options.Stack, defaultStack)
 	result, err := options.run(program, provider.Prior{})
 	if err != nil {
 		return nil, err
@@ -170,7 +173,7 @@ func catchConfigPanic(program pulumi.RunFunc) pulumi.RunFunc {
 
 func (o Options) simulation() (opts sim.Options, err error) {
 	opts = sim.Options{
-		Organization: "organization", Project: cmp.Or(o.Project, "project"), Stack: cmp.Or(o.Stack, "test"),
+		Organization: "organization", Project: cmp.Or(o.Project, defaultProject), Stack: cmp.Or(o.Stack, defaultStack),
 		Config: map[string]string{}, StandIns: provider.TextStandIns, Advice: advice,
 		Secrets: new(sim.Secrets), AllowUnknown: o.AllowUnknown, TraceExports: true,
 	}

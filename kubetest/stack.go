@@ -31,6 +31,8 @@ type Stack struct {
 
 	t            testing.TB
 	allowUnknown bool
+	// identity is "project/stack".
+	identity, kubeVersion string
 	// traced returns the result with its secrets traced. That runs the program again, with values
 	// that the test did not choose, so it waits until the test wants something printed.
 	traced func() *sim.Result

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -47,7 +50,7 @@ func enterDiffRepository(t *testing.T) {
 	mod.EnsureRequire(gomod.SDK, gomod.Unpublished)
 	files := map[string]string{
 		"go.mod": string(mod.Text()), "go.sum": readText(t, filepath.Join(checkout, "go.sum")), "main.go": readText(t, "testdata/diff/main.go"),
-		"Pulumi.yaml":     "name: shop\nruntime: go\n",
+		"Pulumi.yaml":     "name: shop\nruntime: go\nconfig: {password: {type: string, secret: true}}\n",
 		"Pulumi.dev.yaml": "config:\n  shop:password: hunter2\n",
 		"Pulumi.ci.yaml":  "config:\n  shop:password: {secure: b25l}\n",
 		"maps.json":       `[{"Resource": "web", "Name": "web"}, {"Resource": "kept", "Name": "kept", "Retain": true}]`,
@@ -104,16 +107,63 @@ func TestDiff(t *testing.T) {
 		edit("infra/maps.json", `"Name": "web"`, `"Name": "www"`)
 		commitAll(t)
 		git(t, "checkout", "feature")
-		diff(t, "infra --base ahead", 0, "no changes, 3 unchanged.")
-		diff(t, "infra --base ahead --exact --exit-code=false --format markdown", 0, "<b>replaced</b> <code>ConfigMap web</code>")
+		diff(t, "infra --base ahead -s dev", 0, "no changes, 3 unchanged.")
+		diff(t, "infra --base ahead -s dev --exact --exit-code=false --format markdown", 0, "<b>replaced, creating first</b> <code>ConfigMap web</code>")
 	})
 	branch("renamed resources", func(t *testing.T) {
 		edit("infra/maps.json", `"Resource": "web"`, `"Resource": "frontend"`)
 		edit("infra/maps.json", `"Resource": "kept"`, `"Resource": "retained"`)
-		diff(t, "infra --base main", 1, "old URN: urn:pulumi:dev::shop::kubernetes:core/v1:ConfigMap::web\n",
-			`pulumi.Alias{Name: pulumi.String("web")}`, "; 1 at risk")
+		diff(t, "infra --base main -s dev", 1, "! ConfigMap web (refused)", "! ConfigMap kept (refused)", `pulumi.Alias{Name: pulumi.String("web")}`)
+		diff(t, "infra --base main -s dev --fail-on delete", 1, "2 refused")
 		edit("infra/maps.json", `"Resource": "frontend"`, `"Resource": "frontend", "Alias": "web"`)
-		diff(t, "infra --base main", 0, "no changes")
+		edit("infra/maps.json", `"Resource": "retained"`, `"Resource": "retained", "Alias": "kept"`)
+		diff(t, "infra --base main -s dev", 0, "no changes")
+	})
+	branch("JSON, and a gate", func(t *testing.T) {
+		write(t, "infra/maps.json", `[{"Resource": "web", "Name": "web", "URL": "$password"}, {"Resource": "new", "Name": "new"}]`)
+		var got struct {
+			Stacks []struct {
+				Project, Stack string
+				Gaps           []any
+				Steps          []struct{ Op, Kind, Namespace, Name, URN string }
+			}
+		}
+		check(t, json.Unmarshal([]byte(diff(t, "infra --base main -s dev --format json", 1, `"gaps": []`).stdout), &got))
+		const urn = "urn:pulumi:dev::shop::kubernetes:core/v1:ConfigMap::"
+		if want := "{[{shop dev [] [{replace ConfigMap  web " + urn + "web} {forget ConfigMap  kept " + urn + "kept} {create ConfigMap  new " + urn + "new}]}]}"; fmt.Sprint(got) != want {
+			t.Errorf("got  %v\nwant %s", got, want)
+		}
+		diff(t, "infra --base main -s dev --fail-on delete", 0, "1 replaced")
+		diff(t, "infra --base main -s dev --fail-on delete,replace --ignore-field data --exit-code=false", 1, "! data.url: the secret value changed")
+	})
+	branch("several stacks and projects", func(t *testing.T) {
+		for _, name := range []string{"go.mod", "go.sum", "main.go", "maps.json", "namespace.yaml", "Pulumi.dev.yaml"} {
+			write(t, "second/"+name, readText(t, "infra/"+name))
+		}
+		write(t, "second/Pulumi.yaml", "name: second\nruntime: go\nconfig: {password: {type: string, secret: true}}\n")
+		edit("second/Pulumi.dev.yaml", "shop:", "second:")
+		commitAll(t)
+		edit("infra/Pulumi.ci.yaml", "b25l", "dHdv")
+		diff(t, "infra --base HEAD", 1, "Project shop, stack ci (in infra): 1 refused, 1 replaced", "stack dev (in infra): no changes")
+		diff(t, "infra --base HEAD -s dev", 0, "no changes")
+
+		git(t, "rm", "-r", "second")
+		diff(t, "second --base HEAD", 1, "- Namespace shop (removed; CAN LOSE DATA)", "The branch deletes the project")
+		write(t, "infra/Pulumi.dev.yaml", "")
+		diff(t, "./... --base HEAD", 2, "stack dev (in infra): failed", "Project second, stack dev: 2 removed, 1 forgotten", "stack ci (in infra): 1 refused").
+			expect(t, 2, "failed", "infra (dev): the configuration value shop:password")
+		git(t, "reset", "--hard")
+		git(t, "rm", "infra/Pulumi.ci.yaml")
+		diff(t, "./... --base HEAD -s ci", 1, "deletes the project or Pulumi.ci.yaml", "2 removed")
+		diff(t, "./... --base HEAD -s dve", 2).expect(t, 2, "", `did you mean "dev"`)
+	})
+	branch("a file is read by its absolute path", func(t *testing.T) {
+		path, err := filepath.Abs("infra/maps.json")
+		check(t, err)
+		edit("infra/main.go", `"maps.json"`, strconv.Quote(filepath.ToSlash(path)))
+		commitAll(t)
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "www"`)
+		diff(t, "infra --base HEAD -s dev", 1, "± ConfigMap www")
 	})
 	branch("an encrypted value is set again", func(t *testing.T) {
 		edit("infra/Pulumi.ci.yaml", "b25l", "dHdv")
@@ -125,7 +175,7 @@ func TestDiff(t *testing.T) {
 		commitAll(t)
 		const args, changed = "infra --base HEAD --stack ci", "! data.url: the secret value may have changed"
 		edit("infra/Pulumi.ci.yaml", "config:\n", "config:\n  shop:added: {secure: bmV3}\n")
-		diff(t, args, 0, "ConfigMap web: data.password, data.url\n")
+		diff(t, args, 0, "ConfigMap web: data.password, data.url is unknown, in the same way on both sides")
 		edit("infra/Pulumi.ci.yaml", "dG9rZW4=", "b3RoZXI=")
 		diff(t, args, 1, changed)
 		git(t, "reset", "--hard")
@@ -134,10 +184,16 @@ func TestDiff(t *testing.T) {
 	})
 	branch("a component cannot be expanded", func(t *testing.T) {
 		edit("infra/maps.json", `"Name": "web"`, `"Name": "web", "Plugin": "eks:index:Cluster"`)
-		diff(t, "infra --base main --allow-unknown --format markdown", 0, "may be missing from this report", `eks:index:Cluster "web"`)
+		for _, format := range diffFormats {
+			diff(t, "infra --base main -s dev --allow-unknown --fail-on delete --format "+format, 1, "eks:index:Cluster", "objects are missing")
+		}
+		commitAll(t)
+		write(t, "infra/unrelated.txt", "")
+		diff(t, "infra --base HEAD -s dev --allow-unknown", 0, "no changes", "eks:index:Cluster")
+		diff(t, "infra --base HEAD -s dev", 2).expect(t, 2, "", "--allow-unknown")
 	})
 	branch("new projects and stacks", func(t *testing.T) {
-		diff(t, "infra --base empty", 1, "+ Namespace shop (added)", "The project does not exist at empty", "3 added")
+		diff(t, "infra --base empty -s dev", 1, "+ Namespace shop (added)", "The project does not exist at empty", "3 added")
 		write(t, "infra/Pulumi.new.yaml", "config:\n  shop:password: hunter2\n")
 		diff(t, "infra --base main --stack new", 1, "The stack is taken to be new", "3 added")
 		check(t, os.Rename("infra/Pulumi.new.yaml", "infra/Pulumi.local.yaml"))
@@ -149,23 +205,26 @@ func TestDiff(t *testing.T) {
 		got := diff(t, "infra --base HEAD", 2)
 		got.expect(t, 2, "", "base: error: ")
 		got.expect(t, 2, "", "name them with --share")
-		diff(t, "infra --base HEAD --share infra/maps.json", 0, "no changes")
+		diff(t, "infra --base HEAD --share infra/maps.json -s dev", 0, "no changes")
 	})
 	branch("code and secrets change, and the project moves", func(t *testing.T) {
 		git(t, "mv", "infra", "deploy")
 		edit("deploy/main.go", `"first"`, `"second"`)
 		commitAll(t)
 		edit("deploy/Pulumi.dev.yaml", "hunter2", "hunter3")
-		diff(t, "deploy --base main", 1, `~ ConfigMap web (changed)
+		diff(t, "deploy --base main -s dev", 1, `± ConfigMap web (replaced, deleting first)
+    ! A change of data forces a replacement.
     ! data.password: the secret value changed
     - data.release: first
     + data.release: second
-`, "the project was in the folder infra", "2 changed, 1 unchanged.")
+`, "the project was in the folder infra", "1 refused, 1 replaced, 1 unchanged.")
+		diff(t, "./... --base main -s dev --format json", 1, `"dir": "deploy"`).expect(t, 1, `"unchanged": 1`, "")
 	})
 	branch("mistakes", func(t *testing.T) {
 		for args, want := range map[string]string{
-			"infra": `"base" not set`, "infra --base nope": `no branch, tag or commit "nope"`, "nope --base main": "cannot open the folder nope",
-			"infra --base main --format html": "text or markdown", t.TempDir() + " --base main": "must be in a Git repository",
+			"infra": `"base" not set`, "infra --base nope": `no branch, tag or commit "nope"`, "nope --base main": "nope is not a folder",
+			"infra --base main --format html": "text, markdown or json", "infra --base main --fail-on remove": "takes any of refused, delete",
+			"infra --base main --ignore-field a[": "not the path of a field", "infra --base main --provider eu": "Its providers are: default", t.TempDir() + " --base main": "must be in a Git repository",
 		} {
 			diff(t, args, 2).expect(t, 2, "", want)
 		}

@@ -106,14 +106,14 @@ func TestARemoteChartRendersAgainWithNoNetwork(t *testing.T) {
 
 const module = "github.com/lazyk8s/lazyk8s"
 
-func readText(t *testing.T, path string) string {
+func readText(t testing.TB, path string) string {
 	text, err := os.ReadFile(path)
 	check(t, err)
 	return string(text)
 }
 
 // userModule returns a folder with the files, in a module that has a replace line for the checkout.
-func userModule(t *testing.T, content files) string {
+func userModule(t testing.TB, content files) string {
 	checkout, err := filepath.Abs("../..")
 	check(t, err)
 	content["go.mod"] = strings.Replace(readText(t, "../../go.mod"), module, "shop", 1) + fmt.Sprintf("require %s v0.0.0\nreplace %[1]s => %s\n", module, checkout)

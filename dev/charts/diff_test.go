@@ -39,13 +39,14 @@ func TestDiffOfAChart(t *testing.T) {
 		path := filepath.Join(dir, name)
 		check(t, os.WriteFile(path, []byte(strings.Replace(readText(t, path), old, replacement, 1)), 0o600))
 	}
-	expect := func(want string) {
+	expect := func(want string, flags ...string) string {
 		t.Helper()
 		before := git("status", "--porcelain", "--ignored")
-		report, err := run(dir, command, "diff", "--base=HEAD", "--exit-code=false")
+		report, err := run(dir, command, append([]string{"diff", "--base=HEAD", "--exit-code=false"}, flags...)...)
 		if check(t, err); !strings.Contains(string(report), want) || git("status", "--porcelain", "--ignored") != before {
 			t.Errorf("the working tree changed, or the report lacks\n%s\nIt is\n%s", want, report)
 		}
+		return string(report)
 	}
 	git("init")
 	git("add", "--all")
@@ -55,7 +56,7 @@ func TestDiffOfAChart(t *testing.T) {
 		expect("no changes, 3 unchanged.")
 		edit("app/templates/a.yaml", "info", "debug")
 		edit("Pulumi.dev.yaml", "hunter2, values: {size: 1}", "hunter3, values: {size: 2}")
-		expect(`~ ConfigMap shop/settings (changed)
+		expect(`
     - data.level: info
     + data.level: debug
     - data.size: "1"
@@ -63,12 +64,19 @@ func TestDiffOfAChart(t *testing.T) {
     ! data.sum: the secret value changed
 `)
 	}
+	expect("no changes, 3 unchanged (1 but for ignored fields).", "--ignore-field=data")
+	git("checkout", "Pulumi.dev.yaml")
+	expect("Pulumi does not upgrade a Release until its version, values or other inputs change")
+	edit("Pulumi.dev.yaml", "release", "v4")
+	if report := expect("No alias can move an object out of a Release."); strings.Contains(report, "pulumi.Alias") {
+		t.Errorf("an alias is advised:\n%s", report)
+	}
 
 	commit("v3")
 	edit("Pulumi.dev.yaml", "v3", "v4")
 	// Without its CRD nothing says whether a Zone has a namespace, and the provider's two charts guess differently.
 	expect("- Zone shop/east (removed)")
-	expect("1 added, 1 removed, 2 unchanged; 2 at risk of deletion")
+	expect("2 refused, 1 removed, 1 added, 0 unchanged.")
 
 	check(t, os.WriteFile(filepath.Join(dir, "app/templates/crd.yaml"), []byte(`
 apiVersion: apiextensions.k8s.io/v1
@@ -77,7 +85,7 @@ metadata: {name: zones.example.com}
 spec: {group: example.com, scope: Namespaced, names: {kind: Zone, plural: zones}, versions: [{name: v1, served: true, storage: true}]}`), 0o600))
 	commit("v3")
 	edit("Pulumi.dev.yaml", "v3", "v4")
-	expect("4 at risk of deletion")
+	expect("4 refused")
 	edit("Pulumi.dev.yaml", "v4", "moved")
 	expect("no changes, 4 unchanged.")
 }

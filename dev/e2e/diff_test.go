@@ -1,57 +1,72 @@
 package e2e
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 )
 
-// TestDiffForeseesALostObject checks diff's warning about a changed URN, and its advice, against Pulumi itself.
-func TestDiffForeseesALostObject(t *testing.T) {
+// TestDiffsAdviceKeepsObjectsInEveryStack pastes the aliases that diff prints for one stack, and deploys two.
+func TestDiffsAdviceKeepsObjectsInEveryStack(t *testing.T) {
 	t.Parallel()
-	ns := newNamespace(t, "diff")
 	project := shell{dir: newModule(t, "."), env: []string{"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}}
 	project.run(t, "go", "mod", "edit", "-require="+lazyModule+"@v0.0.0", "-replace="+lazyModule+"="+checkout)
-	copyInto(t, project.dir, filepath.Join(checkout, "cmd", "lazyk8s", "testdata", "diff"))
+	copyInto(t, project.dir, filepath.Join("programs", "testdata", "renamed"))
 	preparePrebuilt(t, project.dir)
 	writeFile(t, filepath.Join(project.dir, ".gitignore"), []byte(binaryName+"\n"))
-	writeFile(t, filepath.Join(project.dir, "namespace.yaml"), []byte("{apiVersion: v1, kind: Namespace, metadata: {name: diff-manifest}}"))
-	project.run(t, lazyk8s.path(t), "build", "-o", binaryName)
-	s := newStack(t, project, ns)
 
-	edit := func(fields string) {
-		writeFile(t, filepath.Join(project.dir, "maps.json"), []byte(`[{"Name": "settings", `+fields+`}]`))
+	namespaces := map[string]namespace{"e2e": newNamespace(t, "diff"), "other": newNamespace(t, "diff-other")}
+	s := newStack(t, project, namespaces["e2e"])
+	s.pulumi(t, "stack", "init", "other")
+	s.set(t, "kubernetes:namespace", string(namespaces["other"]))
+	deploy := func() map[string]string {
+		project.run(t, lazyk8s.path(t), "build", "-o", binaryName)
+		identities := map[string]string{}
+		for name, ns := range namespaces {
+			s.pulumi(t, "up", "--yes", "--skip-preview", "--stack="+name)
+			identities[name] = ns.identities(t, "configmaps")
+		}
+		return identities
 	}
-	commit := func() {
-		project.run(t, "git", "add", "--all")
-		project.run(t, "git", "-c", "user.name=e2e", "-c", "user.email=e2e@example.com", "commit", "--message=Deploy")
-	}
-	expectDiff := func(want string) {
-		t.Helper()
-		if got := project.run(t, lazyk8s.path(t), "diff", "--base=HEAD", "--stack=e2e", "--exit-code=false"); !strings.Contains(got, want) {
-			t.Errorf("diff printed\n%swant %q in it", got, want)
+	before := deploy()
+	project.run(t, "git", "init")
+	project.run(t, "git", "add", "--all")
+	project.run(t, "git", "-c", "user.name=e2e", "-c", "user.email=e2e@example.com", "commit", "--message=Deploy")
+
+	writeFile(t, filepath.Join(project.dir, "after"), nil)
+	var report struct {
+		Stacks []struct {
+			Advice []struct {
+				URN     resource.URN
+				Aliases []string
+			}
 		}
 	}
-	project.run(t, "git", "init")
-	edit(`"Resource": "first"`)
-	commit()
-	s.update(t)
-	deployed := ns.identities(t, "configmaps")
+	out := project.run(t, lazyk8s.path(t), "diff", "--base=HEAD", "--stack=e2e", "--format=json", "--exit-code=false")
+	check(t, json.Unmarshal([]byte(out), &report))
+	var names []string
+	var code strings.Builder
+	for _, advice := range report.Stacks[0].Advice {
+		name := strings.TrimSuffix(advice.URN.Name(), "-e2e")
+		names = append(names, name)
+		fmt.Fprintf(&code, "%q: {%s},\n", name, strings.Join(advice.Aliases, ", "))
+	}
+	if slices.Sort(names); strings.Join(names, " ") != "across into is manifests new out release shop typed" {
+		t.Errorf("a component should take one alias for all its children, but these take one: %v", names)
+	}
+	main := filepath.Join(project.dir, "main.go")
+	writeFile(t, main, []byte(strings.Replace(string(readFile(t, main)), "[]pulumi.Alias{}", "[]pulumi.Alias{\n"+code.String()+"}", 1)))
 
-	edit(`"Resource": "second", "Alias": "first"`)
-	expectDiff("no changes, 2 unchanged.")
-	s.update(t)
-	ns.expectIdentities(t, "configmaps", deployed)
-
-	edit(`"Resource": "second"`)
-	commit()
-	edit(`"Resource": "third"`)
-	expectDiff(`pulumi.Alias{Name: pulumi.String("second")}`)
-	// A newer provider refuses to create an object that exists. An older one goes on, and deletes it.
-	if _, err := s.try(t, "pulumi", "up", "--yes", "--skip-preview", "--non-interactive"); err == nil {
-		ns.expectObjects(t, "configmaps")
-	} else if !strings.Contains(err.Error(), "already exists") {
-		t.Error(err)
+	project.run(t, lazyk8s.path(t), "diff", "./...", "--base=HEAD") // its exit code is 0
+	for name, identities := range deploy() {
+		if identities != before[name] {
+			t.Errorf("with the aliases\n%sthe objects of stack %s were\n%sand are\n%s", &code, name, before[name], identities)
+		}
 	}
 }

@@ -43,6 +43,9 @@ func (e *Engine) transform(ctx context.Context, r *Resource, req *pulumirpc.Regi
 	e.mu.Unlock()
 
 	inputs, opts := req.GetObject(), optionsOf(req, r.Parent)
+	if r.Remote && e.opts.Providers[r.Package()] != nil {
+		opts.Aliases = nil // the plugin registers the component again without them, so only a transform can give it one
+	}
 	for _, callback := range callbacks {
 		var resp pulumirpc.TransformResponse
 		err := e.callBack(ctx, callback, &pulumirpc.TransformRequest{

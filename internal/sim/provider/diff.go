@@ -14,7 +14,7 @@ import (
 
 // A Diff is what the provider makes of two versions of an object.
 type Diff struct {
-	// Old and New differ only where the provider sees a change, and not in spelling or in a name that it keeps.
+	// Old and New are not set for a Release. They differ only where the provider sees a change, and not in spelling or in a name that it keeps.
 	Old, New Object
 	Changes  []Change
 	// Replace names the entries of [Kubernetes.ReplacingFields] that the changes touch.
@@ -34,6 +34,9 @@ type Change struct {
 
 // Diff compares an object of an earlier run with its successor in this one. It leaves out the changes below the ignored paths.
 func (k *Kubernetes) Diff(old, next Object, ignored []resource.PropertyPath) Diff {
+	if old.Autonamed == next.Autonamed && reflect.DeepEqual(old.Fields, next.Fields) {
+		return Diff{Old: old, New: next}
+	}
 	if next.unnamed && old.unnamed {
 		next = next.Named(value.At(old.Fields, "metadata", "name"))
 		next.Autonamed = old.Autonamed
@@ -43,50 +46,60 @@ func (k *Kubernetes) Diff(old, next Object, ignored []resource.PropertyPath) Dif
 	if old.Autonamed != next.Autonamed && old.Name == next.Name {
 		d.Changes = append(d.Changes, Change{resource.PropertyPath{"metadata", "name"}, old.Name, next.Name})
 	}
-	d.Changes = slices.DeleteFunc(d.Changes, func(c Change) bool {
-		return slices.ContainsFunc(ignored, func(path resource.PropertyPath) bool { return path.Contains(c.Path) })
-	})
-	if len(d.Changes) == 0 {
-		return d
+	if d.Changes = without(ignored, d.Changes); len(d.Changes) > 0 {
+		d.findReplacing(k.ReplacingFields(next))
 	}
-	certain := false
-	for _, field := range k.ReplacingFields(next) {
-		path, _ := resource.ParsePropertyPath(field) // these are our own
-		for _, c := range d.Changes {
-			if c.touches(path) {
-				d.Replace, certain = append(d.Replace, field), certain || !c.Uncertain()
-			}
-		}
-	}
-	d.Replace = slices.Compact(d.Replace)
-	d.Uncertain = d.Replace != nil && !certain
 	d.DeleteFirst = d.Replace != nil && !next.unnamed && isSet(value.At(next.Fields, "metadata", "name")) &&
 		!slices.Contains(d.Replace, "metadata.name") && !slices.Contains(d.Replace, "metadata.namespace")
 	return d
 }
+
+func without(ignored []resource.PropertyPath, changes []Change) []Change {
+	return slices.DeleteFunc(changes, func(c Change) bool {
+		return slices.ContainsFunc(ignored, func(path resource.PropertyPath) bool { return path.Contains(c.Path) })
+	})
+}
+
+func (d *Diff) findReplacing(fields []string) {
+	d.Replace, d.Uncertain = ChangesIn(fields, d.Changes, Change.touches)
+}
+
+// ChangesIn returns the paths that a change is in. It reports whether all those changes are uncertain.
+func ChangesIn(paths []string, changes []Change, in func(Change, resource.PropertyPath) bool) (found []string, uncertain bool) {
+	certain := false
+	for _, path := range ParsePaths(paths) {
+		for _, c := range changes {
+			if in(c, path) {
+				found, certain = append(found, path.String()), certain || !c.Uncertain()
+			}
+		}
+	}
+	return slices.Compact(found), found != nil && !certain
+}
+
+// Unnamed reports whether the provider chose the object's name, with a random part or not.
+func (o Object) Unnamed() bool { return o.unnamed }
 
 // Named returns the object under another name.
 func (o Object) Named(name any) Object {
 	return o.WithFields(value.MergeFields(o.Fields, value.Nest(name, "metadata", "name")))
 }
 
-// DiffUnknown returns what the provider answers when the engine asks about an object with some of its top-level
-// inputs unknown, as it does when they come from a resource that is deleted first. All that they hold counts as removed.
-func (k *Kubernetes) DiffUnknown(o Object, inputs []string, ignored []resource.PropertyPath) Diff {
+// DiffUnknown returns what the provider answers when the engine asks about an object with a top-level input
+// unknown, as it does when that comes from a resource that is deleted first. All that the input holds counts as removed.
+func (k *Kubernetes) DiffUnknown(o Object, input string) Diff {
 	next := o
 	next.Fields, next.unnamed = maps.Clone(o.Fields), false
-	for _, input := range inputs {
-		next.Fields[input] = value.Unknown{Fingerprint: "deleted"}
-		if _, isMap := value.Fields(o.Fields[input]); isMap {
-			next.Fields[input] = map[string]any{}
-		}
+	next.Fields[input] = value.Unknown{Fingerprint: "deleted"}
+	if _, isMap := value.Fields(o.Fields[input]); isMap {
+		next.Fields[input] = map[string]any{}
 	}
-	return k.Diff(o, next, ignored)
+	return k.Diff(o, next.WithFields(next.Fields), ParsePaths(o.Resource.Options.IgnoreChanges))
 }
 
 // ReplacedIfUnknown reports whether o is deleted too when its top-level input uses a resource that is deleted first.
 func (k *Kubernetes) ReplacedIfUnknown(o Object, input string) bool {
-	return k.DiffUnknown(o, []string{input}, ParsePaths(o.Resource.Options.IgnoreChanges)).Replace != nil
+	return k.DiffUnknown(o, input).Replace != nil
 }
 
 // ParsePaths reads the paths of an option such as IgnoreChanges. Like the engine, it skips those that it cannot read.

@@ -50,6 +50,9 @@ func (o Object) HoldsData() bool {
 	return false
 }
 
+// HasOwner reports whether Kubernetes deletes the object when another one goes.
+func (o Object) HasOwner() bool { return object.At(o.Fields, "metadata", "ownerReferences") != nil }
+
 // Retained reports whether the object stays in the cluster when it leaves the program. Helm leaves hooks and CRDs
 // behind. It also honours its keep policy, as a helm/v4 Chart does and a helm/v3 Chart does not.
 func (o Object) Retained() bool {

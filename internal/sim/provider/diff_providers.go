@@ -32,7 +32,13 @@ type ConfigDiff struct {
 
 // DiffConfig compares a provider of an earlier run with one of this run. The default provider is nil.
 func (k *Kubernetes) DiffConfig(before *Kubernetes, old, next *engine.Resource) (d ConfigDiff) {
-	changed := func(key string) bool { return !Same(before.setting(old, key), k.setting(next, key)) }
+	changed := func(key string) bool {
+		was, is := before.setting(old, key), k.setting(next, key)
+		if was == nil && k.isAmbientKubeconfig(next, key) || is == nil && before.isAmbientKubeconfig(old, key) {
+			return false
+		}
+		return !Same(was, is) || value.IsUnknown(is) && !slices.Equal(settingSources(old, key), settingSources(next, key))
+	}
 	d.Changed = slices.DeleteFunc(append(slices.Clone(clusterSettings), "clusterIdentifier", "renderYamlToDirectory"), func(key string) bool { return !changed(key) })
 	if before.setting(old, "clusterIdentifier") != nil && k.setting(next, "clusterIdentifier") != nil {
 		if d.Settled = !changed("clusterIdentifier"); d.Settled {
@@ -60,6 +66,16 @@ func (k *Kubernetes) DiffConfig(before *Kubernetes, old, next *engine.Resource) 
 		d.Settled = d.Replace == nil
 	}
 	return d
+}
+
+// settingSources names the resources whose outputs a provider's setting uses.
+func settingSources(provider *engine.Resource, key string) (names []string) {
+	if provider != nil {
+		for _, r := range provider.PropertyDependencies[key] {
+			names = append(names, r.URN)
+		}
+	}
+	return names
 }
 
 // activeCluster returns the entry of a provider's cluster in its kubeconfig setting, or nil if there is none.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -21,8 +22,17 @@ const ReleaseType = "kubernetes:helm.sh/v3:Release"
 
 // A release is what Helm would install for a Release resource.
 type release struct {
-	namespace string
-	objects   []Object
+	name, namespace string
+	version         string // the chart's, if Helm has read it
+	files           []any  // the content of each values file
+	objects         []Object
+}
+
+// release returns what is known of a Release, which is nothing for any other resource.
+func (k *Kubernetes) release(r *engine.Resource) release {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.releases[r]
 }
 
 // InRelease reports whether Helm installs the object for a Release, so that it is no Pulumi resource of its own.
@@ -40,7 +50,7 @@ func (k *Kubernetes) previewRelease(ctx context.Context, r *engine.Resource) (en
 		return value.Text(input)
 	}
 	// The provider adds a random suffix to a name that it makes up.
-	name := cmp.Or(textOf(r.Inputs["name"]), r.Name)
+	name := cmp.Or(textOf(r.Inputs["name"]), k.opts.Prior.Names[r.URN], r.Name)
 	namespace := textOf(r.Inputs["namespace"])
 	if namespace == "" {
 		namespace = kinds.Namespace(textOf(k.defaultNamespace(r.Provider)))
@@ -49,32 +59,34 @@ func (k *Kubernetes) previewRelease(ctx context.Context, r *engine.Resource) (en
 		"name": name, "namespace": namespace, "status": "deployed", "revision": k.run.StandIns.Number,
 		"chart": k.run.StandIns.Text, "version": k.run.StandIns.Text, "appVersion": k.run.StandIns.Text,
 	}
-	objects, err := k.installedBy(ctx, r, name, namespace, status)
-	if err != nil {
+	installed := release{name: name, namespace: namespace}
+	if err := k.install(ctx, r, &installed, status); err != nil {
 		return engine.State{}, fmt.Errorf("%s: %w", r, err)
 	}
-	k.learnDefinitions(objects)
+	k.learnDefinitions(installed.objects)
 	k.mu.Lock()
-	k.releases[r] = release{namespace, objects}
+	k.releases[r] = installed
 	k.mu.Unlock()
 	outputs := map[string]any{"name": name, "namespace": namespace, "version": status["version"], "status": status}
 	return engine.State{ID: kinds.Path(namespace, name), Outputs: value.MergeFields(r.Inputs, outputs), Overridable: true}, nil
 }
 
-// installedBy returns a Release's objects, and adds what it learns of the chart to the status.
-func (k *Kubernetes) installedBy(ctx context.Context, r *engine.Resource, name, namespace string, status map[string]any) ([]Object, error) {
+// install completes a release that has its name and namespace, and adds what it learns of the chart to the status.
+func (k *Kubernetes) install(ctx context.Context, r *engine.Resource, installed *release, status map[string]any) (err error) {
 	if yaml, ok := k.opts.Charts.SuppliedCharts[r.Name]; ok {
-		return k.readYAML(ctx, yaml)
+		installed.version = yaml // other YAML stands for another version of the chart
+		installed.objects, err = k.readYAML(ctx, yaml)
+		return err
 	}
 	if err := requireKnown(r, "postrender", "disableWebhooks"); err != nil {
-		return nil, err
+		return err
 	}
 	chart, err := k.chartOf(r, expand.Release)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// In spite of its name, disableWebhooks is Helm's --no-hooks.
-	chart.ReleaseName, chart.Namespace, chart.Hooks = name, namespace, !isTrue(r.Inputs, "disableWebhooks")
+	chart.ReleaseName, chart.Namespace, chart.Hooks = installed.name, installed.namespace, !isTrue(r.Inputs, "disableWebhooks")
 	if command := value.Text(r.Inputs, "postrender"); command != "" {
 		chart.PostRenderer = []string{command}
 	}
@@ -85,32 +97,70 @@ func (k *Kubernetes) installedBy(ctx context.Context, r *engine.Resource, name, 
 		}
 		chart.Origin.Repo = ""
 	}
+	if installed.files, err = k.valuesFiles(r); err != nil {
+		return err
+	}
+	if reused, upgraded := k.opts.Prior.Upgrades[r.URN]; upgraded {
+		upgrade := *r
+		upgrade.Inputs = maps.Clone(r.Inputs)
+		upgrade.Inputs["values"], upgrade.Inputs["valueYamlFiles"] = layered(reused, installed.files, r.Inputs["values"]), nil
+		r, chart.Hooks = &upgrade, !isTrue(r.Inputs, "disableCRDHooks")
+	}
 	response, err := k.renderChart(ctx, r, chart)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	status["chart"], status["version"], status["appVersion"] = response.Chart.Name, response.Chart.Version, response.Chart.AppVersion
+	installed.version = response.Chart.Version
 
 	// Each document is checked on its own, since a hook may have the name of another object.
-	var objects []Object
 	for i, document := range documentsOf(response.Objects) {
 		checked, err := checkedObjects([]manifest.Object{document})
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, o := range checked {
 			o.shared = response.Objects[i].Shared
-			objects = append(objects, o)
+			installed.objects = append(installed.objects, o)
 		}
 	}
-	return objects, nil
+	return nil
+}
+
+// valuesFiles returns the content of a Release's values files.
+func (k *Kubernetes) valuesFiles(r *engine.Resource) (trees []any, err error) {
+	if err := requireKnown(r, "valueYamlFiles"); err != nil {
+		return nil, err
+	}
+	files, _ := value.Items(r.Inputs["valueYamlFiles"])
+	for _, file := range files {
+		content, err := k.readFile(file)
+		if err != nil {
+			return nil, err
+		}
+		tree, _ := parseValues(content) // Helm reports a file that is not YAML
+		if value.Contains[value.Secret](file) {
+			tree = value.Conceal(tree)
+		}
+		trees = append(trees, tree)
+	}
+	return trees, nil
+}
+
+// layered returns a Release's values over those of its files, and those over the reused ones.
+func layered(reused map[string]any, files []any, own any) any {
+	var values any = value.MergeFields(reused, nil)
+	for _, layer := range append(slices.Clip(files), own) {
+		if layer != nil {
+			values = value.Merge(values, layer)
+		}
+	}
+	return values
 }
 
 // releaseObjects returns the objects that Helm installs for a Release.
 func (k *Kubernetes) releaseObjects(r *engine.Resource) []Object {
-	k.mu.Lock()
-	installed := k.releases[r]
-	k.mu.Unlock()
+	installed := k.release(r)
 	objects := make([]Object, len(installed.objects))
 	for i, o := range installed.objects {
 		if o.Resource = r; k.mayBeNamespaced(o) {

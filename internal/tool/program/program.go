@@ -71,6 +71,16 @@ type Program struct {
 // New returns the program of the project in dir. env is added to its build's environment. The caller must call Release.
 func New(dir string, env []string) *Program { return &Program{dir: dir, env: env} }
 
+// Build builds the program, unless that has been done.
+func (p *Program) Build(ctx context.Context, stderr io.Writer) error {
+	_, dir, err := project.Locate(p.dir)
+	if err != nil {
+		return err
+	}
+	p.once.Do(func() { p.built, p.buildErr = build.Cached(ctx, build.Options{Dir: dir, Env: p.env, Stderr: stderr}) })
+	return p.buildErr
+}
+
 // Release lets another process build the program. No run may be under way.
 func (p *Program) Release() {
 	if p.built.Release != nil {
@@ -105,10 +115,8 @@ func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *R
 	if err != nil {
 		return nil, err
 	}
-	if p.once.Do(func() {
-		p.built, p.buildErr = build.Cached(ctx, build.Options{Dir: stack.Dir, Env: p.env, Stderr: stderr})
-	}); p.buildErr != nil {
-		return nil, p.buildErr
+	if err := p.Build(ctx, stderr); err != nil {
+		return nil, err
 	}
 
 	skips, err := os.CreateTemp("", "lazyk8s-skips")

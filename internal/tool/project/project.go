@@ -66,7 +66,7 @@ func Load(dir string, opts Options) (*Stack, error) {
 		s.Warnings = append(s.Warnings, dir+" has no Pulumi.yaml, so the project takes the folder's name")
 	}
 
-	path := filepath.Join(s.Root, project.StackConfigDir, "Pulumi."+s.Name+cmp.Or(filepath.Ext(file), ".yaml"))
+	path := s.settingsFile(project, file)
 	s.File = path
 	data, err := ReadFile(path)
 	if missing := errors.Is(err, fs.ErrNotExist); missing && opts.Stack != "" {
@@ -82,6 +82,20 @@ func Load(dir string, opts Options) (*Stack, error) {
 		s.Warnings = append(s.Warnings, path+" imports Pulumi ESC environments, which are not read; pass their values with --config")
 	}
 	return s, s.configure(project, settings, opts)
+}
+
+func (s *Stack) settingsFile(project *workspace.Project, projectFile string) string {
+	return filepath.Join(s.Root, project.StackConfigDir, "Pulumi."+s.Name+cmp.Or(filepath.Ext(projectFile), ".yaml"))
+}
+
+// Identify returns a project's name, and the path of a stack's settings without reading them. Both are empty if [Load] would fail on the project.
+func Identify(dir, stack string) (name, settingsFile string) {
+	s, project, file, err := readProject(dir)
+	if err != nil {
+		return "", ""
+	}
+	s.Name = stack
+	return s.Project, s.settingsFile(project, file)
 }
 
 // Locate returns the path of a project's Pulumi.yaml, or "" if it has none, and the folder of its program. It reads no stack.

@@ -25,7 +25,9 @@ type Copy struct {
 	Warnings []string
 
 	repository Repository
-	top        string // stands for the root of the file system
+	commit     string
+	links      []string // the files that are symbolic links
+	top        string   // stands for the root of the file system
 	unlock     func()
 }
 
@@ -43,7 +45,7 @@ func (r Repository) Copy(ctx context.Context, commit string) (*Copy, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Copy{repository: r, top: filepath.Join(folder, "files")}
+	c := &Copy{repository: r, commit: commit, top: filepath.Join(folder, "files")}
 	if c.unlock, err = store.Lock(ctx, key); err != nil {
 		return nil, err
 	}
@@ -80,7 +82,10 @@ func (c *Copy) extract(ctx context.Context, r Repository, commit string) error {
 	}
 	for _, e := range entries {
 		path := filepath.Join(r.Root, filepath.FromSlash(e.path))
-		if !e.isSubmodule {
+		if e.mode == linkMode {
+			c.links = append(c.links, path)
+		}
+		if e.mode != submoduleMode {
 			c.Files = append(c.Files, path)
 			continue
 		}

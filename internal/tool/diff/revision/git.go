@@ -50,6 +50,16 @@ func (r Repository) MergeBase(ctx context.Context, commit string) (string, bool)
 	return base, err == nil
 }
 
+// Matches reports whether the working tree has a commit's content, apart from ignored files and those that match a pattern.
+func (r Repository) Matches(ctx context.Context, commit, except string) bool {
+	// Unlike "git diff", these do not refresh the index.
+	if _, err := r.git(ctx, "diff-index", "--quiet", "--cached", commit, "--", ":(exclude)"+except); err != nil {
+		return false
+	}
+	changed, err := r.git(ctx, "ls-files", "--modified", "--others", "--exclude-standard", "--", ":(exclude)"+except)
+	return err == nil && changed == ""
+}
+
 // Ignores reports whether Git ignores the file at path.
 func (r Repository) Ignores(ctx context.Context, path string) bool {
 	_, err := r.git(ctx, "check-ignore", "--quiet", "--", path)
@@ -71,8 +81,10 @@ func (r Repository) contains(path string) bool {
 // An entry is a file or a submodule of a commit.
 type entry struct {
 	path, object string // the path has slashes, and starts at the repository's root
-	isSubmodule  bool
+	mode         string
 }
+
+const linkMode, submoduleMode = "120000", "160000"
 
 // extract writes a commit's files to dir as a checkout would, with line ends converted and filters applied.
 // "git archive" would not do: it leaves out and rewrites the files that have export attributes.
@@ -99,7 +111,7 @@ func (r Repository) extract(ctx context.Context, commit, dir, indexFile string) 
 	for line := range strings.SplitSeq(list, "\x00") {
 		if info, path, ok := strings.Cut(line, "\t"); ok {
 			fields := strings.Fields(info) // the mode, the object and the stage
-			entries = append(entries, entry{path, fields[1], fields[0] == "160000"})
+			entries = append(entries, entry{path, fields[1], fields[0]})
 		}
 	}
 	return entries, errors.Join(err, os.Remove(indexFile))

@@ -1,4 +1,4 @@
-package diff
+package report
 
 import (
 	"cmp"
@@ -10,17 +10,20 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
 
-// A fieldComparison compares two versions of an object, and writes the lines of a [Change].
+// A fieldComparison compares two versions of an object, and writes the lines of a [Step].
 type fieldComparison struct {
-	base, head map[string]string // as in [Side.Ciphertexts]
+	ignore []FieldPattern
 
 	lines   []string
-	unknown []string // the paths of values that neither side knows
-	err     error
+	ignored bool // a difference was left out
+	// unknown and opaque hold the paths of values that neither side knows. The first are made in the same way on both.
+	unknown, opaque []string
+	err             error
 }
 
 func (f *fieldComparison) compare(path string, old, next any) {
@@ -33,14 +36,17 @@ func (f *fieldComparison) compare(path string, old, next any) {
 	oldText, wasText := old.(string)
 	nextText, isText := next.(string)
 	switch {
+	case f.ignore != nil && !provider.Same(old, next) && f.ignores(path):
 	case wasSecret || isSecret:
 		f.compareSecrets(path, old, next)
 	case wasMap && isMap:
 		f.compareMaps(path, oldMap, nextMap)
 	case wasList && isList:
 		f.compareLists(path, oldList, nextList)
+	case value.IsUnknown(old) && old == next:
+		f.noteUnknown(path, next)
 	case value.IsUnknown(old) && value.IsUnknown(next):
-		f.compareUnknowns(path, old.(value.Unknown), next.(value.Unknown))
+		f.remark(path + ": the value is unknown, but is now made in another way")
 	case reflect.DeepEqual(old, next):
 	case wasText && isText && (isMultiline(oldText) || isMultiline(nextText)):
 		f.compareTexts(path, oldText, nextText)
@@ -54,49 +60,24 @@ func (f *fieldComparison) compare(path string, old, next any) {
 	}
 }
 
-// same reports whether nothing shows that two values differ.
-func (f *fieldComparison) same(old, next any) bool {
-	trial := f.trial(old, next)
-	return len(trial.lines) == 0 && trial.err == nil
-}
-
-// trial compares values in the clear. Its lines and its error must not be shown.
-func (f *fieldComparison) trial(old, next any) *fieldComparison {
-	trial := &fieldComparison{base: f.base, head: f.head}
-	trial.compare("value", value.Reveal(old), value.Reveal(next))
-	return trial
-}
-
 // compareSecrets shows neither side, even if only one is marked: the other may hold the same secret, or most of it.
 func (f *fieldComparison) compareSecrets(path string, old, next any) {
-	trial := f.trial(old, next)
-	switch {
-	case len(trial.lines) == 0 && trial.err == nil:
-		if len(trial.unknown) > 0 {
-			f.unknown = append(f.unknown, path)
-		}
-	case value.Contains[value.Unknown](old) || value.Contains[value.Unknown](next):
+	switch same, unknown := provider.Same(old, next), value.Contains[value.Unknown]([]any{old, next}); {
+	case same && unknown:
+		f.noteUnknown(path, next)
+	case same:
+	case unknown:
 		f.remark(path + ": the secret value may have changed")
 	default:
 		f.remark(path + ": the secret value changed")
 	}
 }
 
-// compareUnknowns can still tell that encrypted configuration was set again, or that the program makes another value from the same stand-ins.
-func (f *fieldComparison) compareUnknowns(path string, old, next value.Unknown) {
-	stored := func(u value.Unknown, ciphertexts map[string]string) (texts []string) {
-		for key := range strings.SplitSeq(u.Encrypted, ", ") {
-			texts = append(texts, ciphertexts[key])
-		}
-		return texts
-	}
-	switch {
-	case !slices.Equal(stored(old, f.base), stored(next, f.head)):
-		f.remark(path + ": the secret value may have changed")
-	case old.Fingerprint != next.Fingerprint:
-		f.remark(path + ": the value is unknown, but the program now makes it in another way")
-	default:
-		f.unknown = append(f.unknown, path) // it may still come from another resource
+func (f *fieldComparison) noteUnknown(path string, v any) {
+	if isOpaque(v) {
+		f.opaque = append(f.opaque, path)
+	} else {
+		f.unknown = append(f.unknown, path)
 	}
 }
 
@@ -106,7 +87,7 @@ func (f *fieldComparison) compareMaps(path string, old, next map[string]any) {
 	for _, key := range slices.Compact(keys) {
 		before, was := old[key]
 		after, is := next[key]
-		switch below := render.FieldPath(path, key); {
+		switch below := value.FieldPath(path, key); {
 		case !is:
 			f.show("-", below, before)
 		case !was:
@@ -134,6 +115,9 @@ func (f *fieldComparison) compareTexts(path, old, next string) {
 
 // show writes a value that only one side has.
 func (f *fieldComparison) show(marker, path string, v any) {
+	if f.ignores(path) {
+		return
+	}
 	lines := f.yaml(map[string]any{"v": v})
 	if len(lines) > 0 {
 		lines[0] = path + strings.TrimPrefix(lines[0], "v")
@@ -141,10 +125,10 @@ func (f *fieldComparison) show(marker, path string, v any) {
 	f.write(marker, lines)
 }
 
-// whole writes an added object.
-func (f *fieldComparison) whole(fields map[string]any) {
+// whole writes an object that only one side has.
+func (f *fieldComparison) whole(marker string, fields map[string]any) {
 	for _, key := range render.TopLevelOrder(fields) {
-		f.show("+", render.FieldPath("", key), fields[key])
+		f.show(marker, value.FieldPath("", key), fields[key])
 	}
 }
 

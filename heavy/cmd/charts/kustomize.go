@@ -59,7 +59,7 @@ func (k kustomizationRequest) file() string {
 			return path
 		}
 	}
-	return withoutCredentials(k.Directory)
+	return k.Directory
 }
 
 func exists(path string) bool {

@@ -12,7 +12,6 @@ import (
 	"io"
 	"log"
 	"os"
-	"regexp"
 	"runtime/debug"
 )
 
@@ -24,6 +23,7 @@ type request struct {
 	Cache string
 }
 
+// A response's messages and sources may quote a URL with its credentials, which the caller removes.
 type response struct {
 	Objects []object
 	// Chart describes the chart that was rendered.
@@ -36,7 +36,7 @@ type response struct {
 }
 
 func (r *response) warnf(format string, args ...any) {
-	r.Warnings = append(r.Warnings, withoutCredentials(fmt.Sprintf(format, args...)))
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }
 
 func main() {
@@ -75,12 +75,7 @@ func answer(req request) response {
 		err = errors.New("the request has neither a chart nor a kustomization")
 	}
 	if err != nil {
-		return response{Error: withoutCredentials(err.Error()), Warnings: res.Warnings}
+		return response{Error: err.Error(), Warnings: res.Warnings}
 	}
 	return res
 }
-
-var urlParts = regexp.MustCompile(`(://)(?:[^/\s"]*@)?([^\s"?]*)(?:\?[^\s"]*)?`)
-
-// withoutCredentials drops the user information and the query of each URL in a message.
-func withoutCredentials(message string) string { return urlParts.ReplaceAllString(message, "$1$2") }

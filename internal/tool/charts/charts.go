@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/heavy"
@@ -124,7 +125,19 @@ func (e *expander) expand(ctx context.Context, request expand.Request) (response
 	}
 	err = json.Unmarshal(raw, &response)
 	touch(e.program.Dir, response.Inputs)
-	return response, err
+	return withoutCredentials(response), err
+}
+
+// withoutCredentials cleans the URLs that Helm and Kustomize quote whole.
+func withoutCredentials(response expand.Response) expand.Response {
+	response.Error = redact.URLs(response.Error)
+	for i, warning := range response.Warnings {
+		response.Warnings[i] = redact.URLs(warning)
+	}
+	for i, o := range response.Objects {
+		response.Objects[i].Source = redact.URL(o.Source)
+	}
+	return response
 }
 
 // touch looks at the files that the charts program has read. "go test" reuses a test's result until

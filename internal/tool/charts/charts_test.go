@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 	"github.com/lazyk8s/lazyk8s/internal/tool/kubeversion"
 )
 
@@ -26,5 +27,13 @@ func TestDefaultKubeVersionIsThatOfTheHeavyModule(t *testing.T) {
 	goMod, err := os.ReadFile("../../../heavy/go.mod")
 	if want := "k8s.io/api v0" + strings.TrimPrefix(kubeversion.Default(), "1") + "."; err != nil || !strings.Contains(string(goMod), want) {
 		t.Errorf("heavy/go.mod lacks %q: %v", want, err)
+	}
+}
+
+func TestResponsesLoseTheCredentialsOfURLs(t *testing.T) {
+	const given, want = "https://me:hunter2@example.com/charts?token=hunter2", "https://example.com/charts"
+	got := withoutCredentials(expand.Response{Error: "no " + given, Warnings: []string{given + " is slow"}, Objects: []expand.Object{{Source: given}}})
+	if got.Error != "no "+want || got.Warnings[0] != want+" is slow" || got.Objects[0].Source != want {
+		t.Errorf("got %+v", got)
 	}
 }

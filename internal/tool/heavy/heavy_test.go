@@ -16,6 +16,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 const (
@@ -156,7 +157,8 @@ func TestPublishedSourceIsDownloadedAtItsCommit(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	t.Cleanup(func() { // the go command makes its downloads read-only
-		if err := goCommand(modules, "clean", "-modcache").Run(); err != nil {
+		g := gocmd.Go{Dir: modules, Env: []string{"GOMODCACHE=" + modules}}
+		if _, err := g.Output(context.Background(), "clean", "-modcache"); err != nil {
 			t.Error(err)
 		}
 	})

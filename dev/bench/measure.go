@@ -31,8 +31,19 @@ func (w *workspace) measure(chosen []program, sectionNames []string) error {
 	if err := errors.Join(w.setUp(), w.ctx.Err()); err != nil {
 		return err
 	}
-	if err := errors.Join(w.measureFloor(plain), w.measureFloor(slim)); err != nil {
-		return err
+	// The slim base is made again whenever fresh machines are measured, since lazyk8s may have changed.
+	if slices.Contains(sectionNames, "fresh") {
+		if err := os.RemoveAll(w.base(slim)); err != nil {
+			return err
+		}
+	}
+	for _, s := range sides {
+		if s == slim && slices.Equal(sectionNames, []string{"plain"}) {
+			continue
+		}
+		if err := w.measureFloor(s); err != nil {
+			return err
+		}
 	}
 	var errs []error
 	for _, p := range chosen {

@@ -30,7 +30,7 @@ type target struct {
 // newTarget makes the project, with caches that are empty.
 func (w *workspace) newTarget(p program, s side) *target {
 	t := &target{workspace: w, program: p, side: s, project: filepath.Join(w.module(p), "project")}
-	t.err = errors.Join(os.RemoveAll(t.project), os.RemoveAll(t.caches()), os.Mkdir(t.project, 0o755))
+	t.err = errors.Join(os.RemoveAll(t.project), os.RemoveAll(t.caches()), os.Mkdir(t.project, 0o755), os.Mkdir(t.caches(), 0o755))
 	t.write("Pulumi.yaml", "name: bench\nruntime: go\n")
 	t.use(p)
 	// This completes go.mod, and downloads what is missing.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -181,6 +182,25 @@ func TestDiff(t *testing.T) {
 		git(t, "reset", "--hard")
 		edit("infra/maps.json", "@east", "@west")
 		diff(t, args, 1, changed)
+	})
+	branch("a text holds an unknown value", func(t *testing.T) {
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "web", "URL": "db://%v?ssl=on", "Output": "host"`)
+		commitAll(t)
+		write(t, "infra/unrelated.txt", "")
+		diff(t, "infra --base HEAD -s dev", 0, "no changes", "data.url is unknown, in the same way on both sides")
+		edit("infra/maps.json", "ssl=on", "ssl=off")
+		diff(t, "infra --base HEAD -s dev", 1, "(may be replaced, deleting first)", "! data.url: the value is unknown, and may have changed")
+		edit("infra/maps.json", `ssl=off", "Output": "host"`, `ssl=on", "Output": "replica"`)
+		diff(t, "infra --base HEAD -s dev", 1, "! data.url: the value is unknown, and may have changed")
+	})
+	branch("GOWORK names the workspace", func(t *testing.T) {
+		workFile, err := filepath.Abs("go.work")
+		check(t, err)
+		write(t, workFile, regexp.MustCompile(`(?m)^go .*`).FindString(readText(t, "infra/go.mod"))+"\nuse ./infra\n")
+		commitAll(t)
+		t.Setenv("GOWORK", workFile)
+		edit("infra/main.go", `"first"`, `"second"`)
+		diff(t, "infra --base HEAD -s dev", 1, "- data.release: first")
 	})
 	branch("a component cannot be expanded", func(t *testing.T) {
 		edit("infra/maps.json", `"Name": "web"`, `"Name": "web", "Plugin": "eks:index:Cluster"`)

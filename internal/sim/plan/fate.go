@@ -22,7 +22,7 @@ type fate struct {
 	// condemned is true if it is deleted ahead of another resource.
 	condemned bool
 	refusals  []Reason
-	// stale names the inputs that use the outputs of a replaced resource.
+	// stale names the inputs whose unknown values may be new, as a clusterIP is after its Service is replaced.
 	stale []string
 }
 
@@ -38,6 +38,7 @@ func (p *planner) decide() {
 	var queue []*fate
 	for _, r := range p.next.Resources {
 		if f := p.fates[r]; f.old != nil {
+			f.stale = p.staleInputs(f)
 			if p.compare(f); f.replace != nil {
 				queue = append(queue, f)
 			}
@@ -83,6 +84,9 @@ func (p *planner) compare(f *fate) {
 		f.diff = k.Diff(*old, withOldValues(withStale(*next, f.stale), *old, ignored), ignored)
 	} else if f.next.Type == provider.ReleaseType {
 		f.diff = k.DiffRelease(p.old.Kubernetes, f.old, f.next, ignored)
+		for _, input := range f.stale {
+			f.diff.Changes = append(f.diff.Changes, provider.Change{Path: resource.PropertyPath{input}, Old: value.Unknown{}, New: value.Unknown{}})
+		}
 	}
 	if f.diff.Replace != nil {
 		f.because(Reason{Cause: FieldForces, Fields: f.diff.Replace}, f.diff.Uncertain)
@@ -208,24 +212,6 @@ func (p *planner) replacedIfUnknown(r *engine.Resource, input string) bool {
 // listedChanges returns the paths of ReplaceOnChanges that hold a change.
 func listedChanges(listed []string, changes []provider.Change) (fields []string, uncertain bool) {
 	return provider.ChangesIn(listed, changes, func(c provider.Change, path resource.PropertyPath) bool { return path.Contains(c.Path) })
-}
-
-// withStale changes the unknown values in some inputs. What a cluster assigned, such as a clusterIP, is new after a replacement.
-func withStale(o provider.Object, inputs []string) provider.Object {
-	if inputs == nil {
-		return o
-	}
-	o.Fields = maps.Clone(o.Fields)
-	for _, input := range inputs {
-		o.Fields[input] = value.Rewrite(o.Fields[input], func(v any) any {
-			if unknown, ok := v.(value.Unknown); ok && unknown.Encrypted == "" {
-				unknown.Fingerprint += "+"
-				return unknown
-			}
-			return v
-		})
-	}
-	return o
 }
 
 // withOldValues applies IgnoreChanges, with the engine's own function.

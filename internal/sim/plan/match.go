@@ -13,7 +13,10 @@ import (
 func (p *planner) match() {
 	olds := map[string]*engine.Resource{}
 	for _, r := range p.old.Resources {
-		if p.fates[r] = (&fate{old: r}); !r.Read {
+		p.fates[r] = &fate{old: r}
+		if r.Read {
+			p.reads[r.URN] = r
+		} else {
 			olds[r.URN] = r
 		}
 	}

@@ -119,9 +119,12 @@ type planner struct {
 	// objects holds those of each resource of both runs.
 	objects map[*engine.Resource][]*provider.Object
 	// fates holds the same fate for a resource and its successor.
-	fates   map[*engine.Resource]*fate
-	byURN   map[string]*engine.Resource // the new run's
-	configs map[[2]*engine.Resource]provider.ConfigDiff
+	fates map[*engine.Resource]*fate
+	byURN map[string]*engine.Resource // the new run's
+	reads map[string]*engine.Resource // the old run's, by URN
+	// changing holds the answers of [planner.mayChange].
+	changing map[*engine.Resource]bool
+	configs  map[[2]*engine.Resource]provider.ConfigDiff
 	// providers are those that the new run's objects use. The default one is nil.
 	providers map[*engine.Resource]bool
 	// advised holds the old resource that an alias is advised to, for a new one and the other way round.
@@ -134,6 +137,7 @@ func newPlanner(old, next *sim.Result) *planner {
 	p := &planner{
 		old: cmp.Or(old, empty), next: cmp.Or(next, empty),
 		objects: map[*engine.Resource][]*provider.Object{}, fates: map[*engine.Resource]*fate{}, byURN: map[string]*engine.Resource{},
+		reads: map[string]*engine.Resource{}, changing: map[*engine.Resource]bool{},
 		configs: map[[2]*engine.Resource]provider.ConfigDiff{}, providers: map[*engine.Resource]bool{}, advised: map[*engine.Resource]*engine.Resource{},
 	}
 	for _, run := range []*sim.Result{p.old, p.next} {

@@ -88,6 +88,14 @@ var beyondTheTestCluster = []plantest.Case{
 	{Name: "older", Want: "delete a", Program: func(w *plantest.World) {
 		w.Add("<a|b>", "v1 ConfigMap", "metadata: {name: $a}", pulumi.Version("4.28.0"))
 	}},
+	{Name: "cloud", Want: "replace-first a; replace-first c", Program: func(w *plantest.World) {
+		database := w.Cloud("db", "size: <small|large>")
+		w.Add("a", "v1 ConfigMap", `metadata: {name: $a}, data: {host: "@db"}`)
+		w.Cloud("cache", "size: small", pulumi.DependsOn([]pulumi.Resource{database}))
+		w.Cloud("queue", "size: small")
+		w.Add("b", "v1 ConfigMap", `metadata: {name: $b}, data: {host: "@cache"}`)
+		w.Add("c", "v1 ConfigMap", `metadata: {name: $c}, data: {host: "@<cache|queue>"}`)
+	}},
 	{Name: "twice", Want: "refused a", Program: func(w *plantest.World) {
 		w.Add("z", "v1 ConfigMap", "metadata: {name: $a}")
 		w.Add("<|b>", "v1 ConfigMap", "metadata: {name: $a}")

@@ -35,7 +35,7 @@ type Case struct {
 func Program(cases []Case, edited []string, dir string) pulumi.RunFunc {
 	return func(ctx *pulumi.Context) error {
 		for _, c := range cases {
-			w := &World{ctx: ctx, name: c.Name, dir: dir, After: slices.Contains(edited, c.Name)}
+			w := &World{ctx: ctx, name: c.Name, dir: dir, outputs: map[string]pulumi.Output{}, After: slices.Contains(edited, c.Name)}
 			if c.Program(w); w.err != nil {
 				return fmt.Errorf("case %s: %w", c.Name, w.err)
 			}
@@ -123,13 +123,23 @@ func (w *World) Add(name, kind, fields string, opts ...pulumi.ResourceOption) pu
 	if w.check(err); err != nil {
 		return nil
 	}
-	if w.outputs == nil {
-		w.outputs = map[string]pulumi.Output{}
-	}
 	metadata, _ := reflect.ValueOf(r).Elem().FieldByName("Metadata").Interface().(interface{ Name() pulumi.StringPtrOutput })
 	if metadata != nil {
 		w.outputs["@"+name] = metadata.Name()
 	}
+	return r
+}
+
+// Cloud registers a resource of another provider. Its @NAME is an output that is not known.
+func (w *World) Cloud(name, inputs string, opts ...pulumi.ResourceOption) pulumi.Resource {
+	var tree map[string]any
+	w.check(yaml.Unmarshal([]byte("{"+w.Text(inputs)+"}"), &tree))
+	r := new(struct {
+		pulumi.CustomResourceState
+		Host pulumi.StringOutput `pulumi:"host"`
+	})
+	w.check(w.ctx.RegisterResource("cloud:index:Server", w.Text("$"+name), kubernetes.UntypedArgs(tree), r, opts...))
+	w.outputs["@"+name] = r.Host
 	return r
 }
 

@@ -116,9 +116,9 @@ func (r *run) compareAll(ctx context.Context, stderr io.Writer) error {
 		},
 		func(ctx context.Context, p *pair, target projects.Target, stderr io.Writer) (report.Stack, error) {
 			if slices.Contains(p.Others, target.Stack) {
-				return r.compare(ctx, p, target.Stack, io.Discard)
+				return r.compare(ctx, p, target.Stack, io.Discard, stderr)
 			}
-			return r.compare(ctx, p, target.Stack, output(stderr))
+			return r.compare(ctx, p, target.Stack, output(stderr), output(stderr))
 		})
 	if ctx.Err() != nil {
 		return ctx.Err()

@@ -47,7 +47,7 @@ func (p *pair) Release() {
 }
 
 // compare runs both sides of one stack at once, and plans the update from the base to the working tree.
-func (r *run) compare(ctx context.Context, p *pair, name string, stderr io.Writer) (report.Stack, error) {
+func (r *run) compare(ctx context.Context, p *pair, name string, stderr, progress io.Writer) (report.Stack, error) {
 	var old, next plan.Run
 	var oldErr, nextErr error
 	var baseLog, headLog bytes.Buffer
@@ -84,7 +84,7 @@ func (r *run) compare(ctx context.Context, p *pair, name string, stderr io.Write
 
 	stack, err := report.Compare(ctx, old, next, report.Options{
 		Provider: r.Program.Provider, Ignore: r.Ignore, SameCode: r.sameCode, AllowUnknown: r.Program.AllowUnknown, Rewrite: r.files.Original,
-		SupplyAdvice: program.Advice, Server: check.Options{KubeVersion: r.Program.KubeVersion, Dir: p.headRoot, Progress: stderr},
+		SupplyAdvice: program.Advice, Server: check.Options{KubeVersion: r.Program.KubeVersion, Dir: p.headRoot, Progress: progress},
 	})
 	if note != "" {
 		stack.Notes = append([]string{note}, stack.Notes...)

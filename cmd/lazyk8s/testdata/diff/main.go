@@ -24,6 +24,8 @@ func program(ctx *pulumi.Context) error {
 		Retain                bool
 		// URL may have $KEY in place of a configuration value.
 		URL string
+		// Output, if set, names an output of another stack, which takes the place of %v in the URL.
+		Output string
 		// Plugin is the type of a remote component, which is registered as well.
 		Plugin string
 	}
@@ -44,10 +46,17 @@ func program(ctx *pulumi.Context) error {
 				return err
 			}
 		}
-		url := os.Expand(m.URL, func(key string) string { return config.Require(ctx, key) })
+		var url pulumi.Input = pulumi.String(os.Expand(m.URL, func(key string) string { return config.Require(ctx, key) }))
+		if m.Output != "" {
+			db, err := pulumi.NewStackReference(ctx, "acme/db/prod", nil)
+			if err != nil {
+				return err
+			}
+			url = pulumi.Sprintf(m.URL, db.GetOutput(pulumi.String(m.Output)))
+		}
 		if _, err := kubernetes.NewResource(ctx, "kubernetes:core/v1:ConfigMap", m.Resource, pulumi.Map{
 			"metadata": pulumi.Map{"name": pulumi.String(m.Name)},
-			"data":     pulumi.Map{"release": pulumi.String(release), "password": config.RequireSecret(ctx, "password"), "url": pulumi.String(url)},
+			"data":     pulumi.Map{"release": pulumi.String(release), "password": config.RequireSecret(ctx, "password"), "url": url},
 		}, opts...); err != nil {
 			return err
 		}

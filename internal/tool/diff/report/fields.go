@@ -46,7 +46,7 @@ func (f *fieldComparison) compare(path string, old, next any) {
 	case value.IsUnknown(old) && old == next:
 		f.noteUnknown(path, next)
 	case value.IsUnknown(old) && value.IsUnknown(next):
-		f.remark(path + ": the value is unknown, but is now made in another way")
+		f.remark(path + ": the value is unknown, and may have changed")
 	case reflect.DeepEqual(old, next):
 	case wasText && isText && (isMultiline(oldText) || isMultiline(nextText)):
 		f.compareTexts(path, oldText, nextText)

@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/plan"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 )
@@ -32,7 +33,7 @@ var sentences = map[plan.Cause]string{
 	plan.ServerRefuses:   "The API server refuses the update: MESSAGE",
 	plan.ProviderRefuses: "Pulumi refuses the resource: MESSAGE.",
 	plan.Protected:       "Pulumi does not delete or replace a resource that has the option Protect. Deploy it without that option first.",
-	plan.Exists:          "RESOURCE cannot create the object, because it exists: the old resource OTHER has it, and Pulumi deletes last.",
+	plan.Exists:          "The object exists, so the resource RESOURCE cannot create it. It belongs to OTHER, which Pulumi would delete only afterwards.",
 	plan.AliasConflict:   "Its alias names an old resource that OTHER claims too. Remove one of the two claims.",
 	plan.AliasOfRelease:  "Its alias names OTHER. A Release and an object cannot take over each other's state, and the provider crashes on that. Remove the alias.",
 	plan.StillImported:   "Pulumi does not replace a resource that has the option Import. Remove that option.",
@@ -63,12 +64,22 @@ func (d *description) reason(s plan.Step, reason plan.Reason) string {
 	}
 	if reason.Other != nil {
 		other = nameOf(reason.Other)
+		if reason.Cause == plan.Exists || reason.Cause == plan.TakenOver || reason.Cause == plan.Adopted { // the two may differ only in their parents
+			self, other = self+parentOf(s.Resource), other+parentOf(reason.Other)
+		}
 	}
 	if reason.Object != nil {
 		container = d.title(reason.Object)
 	}
 	fields := strings.Join(reason.Fields, " and ")
 	return strings.NewReplacer("FIELDS", fields, "OTHER", other, "OBJECT", container, "MESSAGE", reason.Message, "RESOURCE", self).Replace(text)
+}
+
+func parentOf(r *engine.Resource) string {
+	if r.Parent == nil {
+		return ""
+	}
+	return " in " + nameOf(r.Parent)
 }
 
 // adviceOf writes an alias as Go that is right for every stack.

@@ -136,15 +136,15 @@ func TestExactlyWhatDependsOnASecretIsMasked(t *testing.T) {
 	})
 }
 
-func TestAChartThatRefusesDecoysIsMaskedByText(t *testing.T) {
+func TestAChartThatRefusesStandInsIsMaskedWhole(t *testing.T) {
 	chart := chartWith(t, map[string]string{
 		"encoded": ".Values.key | b64enc", "other": `"text"`, "checked": `required "a key starts with sk-" (regexFind "^sk-" .Values.key)`,
 	}, nil)
 	forEachComponent(t, func(t *testing.T, program func(string, pulumi.Map) pulumi.RunFunc) {
 		stack := kubetest.Run(t, program(chart, pulumi.Map{"key": pulumi.ToSecret("sk-hunter2")}), kubetest.Options{})
 		o, data := settings(stack)
-		if got := keysWhere(data, o.IsSecret); got != "encoded" || len(stack.Warnings) != 1 {
-			t.Errorf("secret are %q, and the warnings are %q", got, stack.Warnings)
+		if got := keysWhere(data, o.IsSecret); got != "checked encoded other" || !strings.Contains(stack.YAML(), "data: '[secret]'") {
+			t.Errorf("secret are %q, and the YAML is\n%s", got, stack.YAML())
 		}
 	})
 }

@@ -1,5 +1,5 @@
 // Package answers reads the files of the --values flag, which supply what only a cloud or a cluster
-// knows. A file is either the output of `pulumi stack export`, or the short form in docs/render.md.
+// knows. A file is either the output of `pulumi stack export`, or the short form in docs/unknowns.md.
 package answers
 
 import (

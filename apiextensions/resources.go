@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
@@ -20,6 +21,7 @@ func NewCustomResource(ctx *pulumi.Context, name string, args *CustomResourceArg
 	resource := new(CustomResource)
 	r, err := prepare(ctx, name, "", args, opts)
 	if err == nil {
+		stall.Watch(ctx, r.Token, name)
 		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), resource, r.Options...)
 	}
 	if err != nil {
@@ -33,6 +35,7 @@ func NewCustomResourcePatch(ctx *pulumi.Context, name string, args *CustomResour
 	resource := new(CustomResourcePatch)
 	r, err := prepare(ctx, name, "Patch", (*CustomResourceArgs)(args), opts)
 	if err == nil {
+		stall.Watch(ctx, r.Token, name)
 		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), resource, r.Options...)
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
@@ -42,6 +43,7 @@ func NewResource(ctx *pulumi.Context, token, name string, props pulumi.Input, op
 
 	r := untyped.Request{Token: token, APIVersion: apiVersion, Kind: kind, Fields: fields, Options: opts, Resource: new(GenericResource), LikeTyped: true}
 	if err = r.Prepare(); err == nil {
+		stall.Watch(ctx, r.Token, name)
 		err = ctx.RegisterResource(r.Token, name, UntypedArgs(r.Fields), r.Resource, r.Options...)
 	}
 	return r.Finish(err)

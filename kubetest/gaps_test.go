@@ -15,7 +15,6 @@ import (
 	corev1 "github.com/lazyk8s/lazyk8s/core/v1"
 	"github.com/lazyk8s/lazyk8s/kubetest"
 	metav1 "github.com/lazyk8s/lazyk8s/meta/v1"
-	"github.com/lazyk8s/lazyk8s/yaml"
 )
 
 func newConfigMap(ctx *pulumi.Context, name string, data map[string]string) error {
@@ -38,7 +37,7 @@ func TestASkippedApplierFailsTheTest(t *testing.T) {
 		}
 		return err
 	}
-	expectError(t, late, kubetest.Options{}, "gaps_test.go:37: Pulumi skips")
+	expectError(t, late, kubetest.Options{}, "gaps_test.go:36: Pulumi skips")
 	if stack := kubetest.Run(t, late, kubetest.Options{AllowUnknown: true}); len(stack.Objects) != 1 || len(stack.Warnings) != 1 {
 		t.Errorf("got %v, with the warnings %q", stack.Objects, stack.Warnings)
 	}
@@ -68,8 +67,8 @@ func TestAProgramThatWaitsForItselfIsAnError(t *testing.T) {
 	expectError(t, func(ctx *pulumi.Context) error {
 		own, resolve, _ := ctx.NewOutput()
 		after := own.ApplyT(func(r any) []pulumi.Resource { return []pulumi.Resource{r.(pulumi.Resource)} }).(pulumi.ResourceArrayOutput)
-		group, err := yaml.NewConfigGroup(ctx, "a", &yaml.ConfigGroupArgs{YAML: []string{configMapYAML("a")}}, pulumi.DependsOnInputs(after))
-		resolve(group)
+		settings, err := corev1.NewConfigMap(ctx, "a", nil, pulumi.DependsOnInputs(after))
+		resolve(settings)
 		return err
 	}, kubetest.Options{}, `never start: kubernetes:core/v1:ConfigMap "a".`)
 }

@@ -78,6 +78,7 @@ func TestNoOutputDependsOnASecret(t *testing.T) {
 		{"check --format=sarif", "imagePullPolicy", 60},
 		{"diff --base=HEAD", "level: debug", 8},
 		{"diff --base=HEAD --format=markdown", "level: debug", 8},
+		{"diff --base=HEAD --format=json", "debug", 8},
 	} {
 		configure("debug")
 		first := output(c.line)

@@ -24,7 +24,7 @@ func TestOutputsHaveTheServersDefaults(t *testing.T) {
 	const file = "programs/testdata/defaults.yaml"
 	ns := newNamespace(t, "defaults")
 	var created struct{ Items []map[string]any }
-	check(t, json.Unmarshal([]byte(ns.kubectl(t, "--kubeconfig", os.Getenv("KUBECONFIG"), "create", "--dry-run=server", "--output=json", "--filename", file)), &created))
+	check(t, json.Unmarshal([]byte(ns.kubectl(t, "--kubeconfig", os.Getenv("KUBECONFIG"), "create", "--dry-run=server", "--validate=false", "--output=json", "--filename", file)), &created))
 	result, err := sim.Run(sim.Options{Project: "p", Stack: "s", Config: map[string]string{"kubernetes:namespace": string(ns)}}, func(session sim.Session) error {
 		return pulumi.RunErr(func(ctx *pulumi.Context) error {
 			_, err := yamlv2.NewConfigFile(ctx, "all", &yamlv2.ConfigFileArgs{File: pulumi.String(file)})

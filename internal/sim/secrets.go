@@ -109,7 +109,7 @@ func (r *Result) TraceSecrets() {
 	}
 	other, err := run(opts, r.program, Session{Repeat: true})
 	if err != nil { // it is not shown, since it may quote a stand-in
-		r.gaps = append(r.gaps, gap.Gap{Kind: gap.UntracedSecret, Advice: "Parse a secret inside ApplyT, and let it refuse nothing in a preview.", Message: fmt.Sprintf(
+		r.gaps = append(r.gaps, gap.Gap{Kind: gap.UntracedSecret, Advice: "To mask less, examine a secret only inside ApplyT.", Message: fmt.Sprintf(
 			"the program or a chart fails with other text in place of %s, so every object that it did not reach is masked",
 			strings.Join(append(slices.Clone(opts.SecretKeys), "any secret in supplied or chart values"), " or "))})
 	}
@@ -124,7 +124,7 @@ func (r *Result) TraceSecrets() {
 			return value.Conceal(v)
 		})
 		if o := own.object; o != nil {
-			if twin.object == nil || twin.object.Kind == o.Kind { // no secret chooses the kind of an object that is merely missing
+			if twin.object == nil { // it needs a type to be printed at all
 				maps.Copy(fields, map[string]any{"apiVersion": o.APIVersion, "kind": o.Kind})
 			}
 			o.NoteSecretKeys(twin.fields)

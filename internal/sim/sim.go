@@ -7,7 +7,7 @@ import (
 	"errors"
 	"maps"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
@@ -116,7 +116,7 @@ func run(opts Options, program Program, session Session) (*Result, error) {
 		return result, err
 	}
 
-	session.Addr, session.Stalled, session.Config = e.Addr(), e.Stalled(), map[string]string{manifest.SourceConfig: "true"}
+	session.Addr, session.Stalled, session.Config = e.Addr(), e.Stalled(), map[string]string{stall.SimulatedKey: "true"}
 	maps.Copy(session.Config, opts.Config)
 	var programErr, objectsErr error
 	func() {

@@ -8,6 +8,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 )
 
 // A Request is what a constructor sends to the engine. The constructor makes the
@@ -45,6 +46,7 @@ func (p *Package) Create(ctx *pulumi.Context, index int, name string, args any, 
 		}
 		options = AppendOptions(options, check)
 	}
+	stall.Watch(ctx, k.Token, name)
 	return Request{k.Token, props, options}, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
@@ -49,6 +50,7 @@ func NewResource(ctx *pulumi.Context, name string, object runtime.Object, scheme
 	r.APIVersion, r.Kind = gvk.ToAPIVersionAndKind()
 	r.Token = untyped.Token(r.APIVersion, r.Kind)
 	if err = r.Prepare(); err == nil {
+		stall.Watch(ctx, r.Token, name)
 		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), r.Resource, r.Options...)
 	}
 	resource, err := r.Finish(err)

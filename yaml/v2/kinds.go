@@ -6,6 +6,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/untyped"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
@@ -29,6 +30,7 @@ func RegisterResource(ctx *pulumi.Context, apiVersion, kind, name string, props 
 		return nil, fmt.Errorf("%s %q: %w", r.Token, name, err)
 	}
 	if err = r.Prepare(); err == nil {
+		stall.Watch(ctx, r.Token, name)
 		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), r.Resource, r.Options...)
 	}
 	return r.Finish(err)

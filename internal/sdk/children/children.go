@@ -134,7 +134,7 @@ func (c child) register(ctx *pulumi.Context, name string, secrets conceal.Secret
 	if err == nil {
 		secrets.Mark(r.Fields, toSecret)
 		stall.Watch(ctx, r.Token, name)
-		if _, simulated := ctx.GetConfig(manifest.SourceConfig); simulated {
+		if _, simulated := ctx.GetConfig(stall.SimulatedKey); simulated {
 			r.Fields[manifest.SourceInput] = map[string]any{"source": c.Position.Source, "line": c.Position.Line}
 		}
 		err = ctx.RegisterResource(r.Token, name, kubernetes.UntypedArgs(r.Fields), r.Resource, r.Options...)

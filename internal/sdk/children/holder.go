@@ -5,7 +5,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 )
 
 // manyChildren is the size from which a component's dependents are worth sparing the list of its children.
@@ -26,7 +26,7 @@ func (h *holder) URN() pulumi.URNOutput { return h.component.URN() }
 
 // parentOption returns the option that gives count children a holder, or nil if they are better off without.
 func (g *Gate) parentOption(ctx *pulumi.Context, count int) (pulumi.ResourceOption, error) {
-	_, simulated := ctx.GetConfig(manifest.SourceConfig)
+	_, simulated := ctx.GetConfig(stall.SimulatedKey)
 	if !simulated || count < manyChildren || g == nil || g.detached {
 		return nil, nil
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/conceal"
-	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/kubernetes/impl"
 )
 
@@ -18,7 +18,7 @@ import (
 // travel as one JSON text, so the simulated provider, which traces secrets, is told where they are.
 func (r *Expansion) NoteSecrets(ctx *pulumi.Context, values any) error {
 	paths, err := r.addSecrets(ctx, values, []string{})
-	if _, simulated := ctx.GetConfig(manifest.SourceConfig); simulated {
+	if _, simulated := ctx.GetConfig(stall.SimulatedKey); simulated {
 		r.Args["secretPaths"] = pulumi.ToStringArrayArray(paths)
 	}
 	return err

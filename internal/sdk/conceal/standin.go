@@ -21,7 +21,9 @@ func StandIn(secret any) any {
 	case map[string]any:
 		fields, extra := make(map[string]any, len(v)+1), "a"+strings.ToLower(rand.Text()[:8])
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			fields[key], fields[extra] = StandIn(v[key]), StandIn(v[key])
+			if fields[key] = StandIn(v[key]); v[key] != nil {
+				fields[extra] = StandIn(v[key])
+			}
 		}
 		return fields
 	case []any:

@@ -5,39 +5,42 @@
 package stall
 
 import (
-	"fmt"
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
-
-	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 )
 
-// Function is the token of the report. Its argument "resources" lists each that the program has begun, as TOKEN "NAME".
-const Function = "lazyk8s:index:stalled"
+const (
+	// SimulatedKey is set in the configuration by the simulated engine, and by no other.
+	SimulatedKey = "lazyk8s:simulated"
+	// Report starts the debug message that tells of a stall. Then comes a line, TOKEN "NAME", for each resource that the program has begun.
+	Report = "lazyk8s:stalled\n"
+)
 
 var (
 	mu       sync.Mutex // guards the variables below
-	begun    map[*pulumi.Context]pulumi.StringArray
+	begun    map[*pulumi.Context][]string
 	progress bool
 )
 
 // Watch is told of a resource that the program is about to register. In a real deployment it does nothing.
 func Watch(ctx *pulumi.Context, token, name string) {
-	if _, simulated := ctx.GetConfig(manifest.SourceConfig); !simulated {
+	if _, simulated := ctx.GetConfig(SimulatedKey); !simulated {
 		return
 	}
 	mu.Lock()
 	defer mu.Unlock()
 	if begun == nil {
-		begun = map[*pulumi.Context]pulumi.StringArray{}
+		begun = map[*pulumi.Context][]string{}
 		go watch()
 	}
-	begun[ctx], progress = append(begun[ctx], pulumi.String(fmt.Sprintf("%s %q", token, name))), true
+	begun[ctx], progress = append(begun[ctx], token+" "+strconv.Quote(name)), true
 }
 
 // Forget is for a process that goes on after its program has ended.
@@ -50,7 +53,7 @@ func Forget(ctx *pulumi.Context) {
 // watch wants several looks in a row, since a goroutine that has been woken still looks blocked.
 func watch() {
 	const looks, interval = 4, 500 * time.Millisecond
-	var stuck map[*pulumi.Context]pulumi.StringArray
+	var stuck map[*pulumi.Context][]string
 	for idle := 0; stuck == nil; {
 		time.Sleep(interval)
 		mu.Lock()
@@ -63,7 +66,7 @@ func watch() {
 		mu.Unlock()
 	}
 	for ctx, resources := range stuck {
-		_ = ctx.Invoke(Function, pulumi.Map{"resources": resources}, new(struct{})) // the engine reports its own refusal
+		_ = ctx.Log.Debug(Report+strings.Join(resources, "\n"), nil) // this fails only if the program has ended after all
 	}
 }
 

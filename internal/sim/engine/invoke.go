@@ -1,16 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
 
@@ -47,9 +42,6 @@ func (e *Engine) invoke(ctx context.Context, call Call) (map[string]any, error) 
 	if result, err := e.opts.Answers.Result(call); result != nil || err != nil {
 		return result, err
 	}
-	if call.Token == stall.Function {
-		return nil, e.stalled(call)
-	}
 	if call.Token == "pulumi:pulumi:getResource" {
 		return e.getResource(value.Text(call.Args, "urn"))
 	}
@@ -58,36 +50,6 @@ func (e *Engine) invoke(ctx context.Context, call Call) (map[string]any, error) 
 	}
 	return nil, Unknownf("the result of function %s comes from its plugin, which does not run here", call.Token)
 }
-
-// stalled records that the program will never end, and says so on [Engine.Stalled].
-func (e *Engine) stalled(call Call) error {
-	const listed = 10
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	waiting := map[string]int{}
-	begun, _ := value.Items(call.Args["resources"])
-	for _, name := range begun {
-		waiting[value.Text(name)]++
-	}
-	for _, r := range e.resources {
-		waiting[r.String()]--
-	}
-	maps.DeleteFunc(waiting, func(_ string, count int) bool { return count <= 0 })
-	names := slices.Sorted(maps.Keys(waiting))
-	if len(names) > listed {
-		names = append(names[:listed], fmt.Sprint("and ", len(names)-listed, " more"))
-	}
-	e.refusals = append(e.refusals, fmt.Errorf("the program waits for itself, and would hang in Pulumi too. These resources never start: %s. "+
-		"Look for a DependsOn, or an input, that leads back to the resource, such as a dependency on its own parent", cmp.Or(strings.Join(names, ", "), "some that are not Kubernetes objects")))
-	select {
-	case e.stall <- struct{}{}:
-	default:
-	}
-	return PrivateError("stalled")
-}
-
-// Stalled receives when the program has reported that it will never end.
-func (e *Engine) Stalled() <-chan struct{} { return e.stall }
 
 func (e *Engine) getResource(urn string) (map[string]any, error) {
 	e.mu.Lock()

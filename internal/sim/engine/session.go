@@ -8,6 +8,8 @@ import (
 
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/stall"
 )
 
 // This file answers the requests that concern the run as a whole.
@@ -79,7 +81,9 @@ type engineService struct {
 }
 
 func (s engineService) Log(_ context.Context, req *pulumirpc.LogRequest) (*emptypb.Empty, error) {
-	if req.GetSeverity() != pulumirpc.LogSeverity_DEBUG && !s.engine.repeatsRefusal(req.GetMessage()) {
+	if begun, ok := strings.CutPrefix(req.GetMessage(), stall.Report); ok {
+		s.engine.stalled(strings.Split(begun, "\n"))
+	} else if req.GetSeverity() != pulumirpc.LogSeverity_DEBUG && !s.engine.repeatsRefusal(req.GetMessage()) {
 		s.engine.Log(strings.ToLower(req.GetSeverity().String()), strings.TrimSpace(req.GetMessage()))
 	}
 	return &emptypb.Empty{}, nil

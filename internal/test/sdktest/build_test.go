@@ -95,11 +95,13 @@ func TestPublicPackagesLinkLittle(t *testing.T) {
 		case isGroup(dir):
 			groups++
 			allowed = func(d string) bool {
-				isRuntime := slices.Contains([]string{"kubernetes/impl", "internal/lazy", "internal/sdk/kinds"}, d)
+				isRuntime := slices.Contains([]string{"kubernetes/impl", "internal/lazy", "internal/sdk/kinds", "internal/sdk/stall"}, d)
 				return isRuntime || isGroup(d) && (strings.HasSuffix(dir, "/patch") || !strings.HasSuffix(d, "/patch"))
 			}
 		case dir == "kubernetes/impl":
-			allowed = func(d string) bool { return d == "internal/lazy" || d == "internal/sdk/kinds" }
+			allowed = func(d string) bool {
+				return d == "internal/lazy" || d == "internal/sdk/kinds" || d == "internal/sdk/stall"
+			}
 		case dir == "internal/lazy":
 			allowed = func(string) bool { return false }
 		default:

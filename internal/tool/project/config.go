@@ -89,7 +89,7 @@ func setDefault(values config.Map, key config.Key, declared workspace.ProjectCon
 func (s *Stack) decrypt(values config.Map, secret map[config.Key]bool, settings *workspace.ProjectStack) error {
 	passphrase := NewPassphrase(settings.EncryptionSalt)
 	var cause error
-	s.Config, s.Ciphertexts = map[string]string{}, map[string]string{}
+	s.Config = map[string]string{}
 	for _, key := range slices.SortedFunc(maps.Keys(values), func(a, b config.Key) int { return strings.Compare(a.String(), b.String()) }) {
 		failed := false
 		text, err := values[key].Value(decrypter(func(ciphertext string) string {
@@ -107,9 +107,6 @@ func (s *Stack) decrypt(values config.Map, secret map[config.Key]bool, settings 
 		s.Config[key.String()] = text
 		if failed {
 			s.Encrypted = append(s.Encrypted, key.String())
-			if s.Ciphertexts[key.String()], err = values[key].Value(config.NopDecrypter); err != nil {
-				return fmt.Errorf("the configuration value %s: %w", key, err)
-			}
 		}
 		if secret[key] {
 			s.SecretKeys = append(s.SecretKeys, key.String())

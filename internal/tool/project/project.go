@@ -43,8 +43,6 @@ type Stack struct {
 	SecretKeys, Secrets []string
 	// Encrypted lists the keys that could not be decrypted. Each holds a stand-in from package sim.
 	Encrypted []string
-	// Ciphertexts holds what is stored for each of those keys, which changes whenever the value is set.
-	Ciphertexts map[string]string
 	// Warnings tell of settings that could not be honoured.
 	Warnings []string
 }

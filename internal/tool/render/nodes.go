@@ -54,7 +54,7 @@ func (b *builder) node(v any, path string, secret bool) *yaml.Node {
 	case map[string]any:
 		fields := &yaml.Node{Kind: yaml.MappingNode}
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			keyPath := below(FieldPath(path, key))
+			keyPath := below(value.FieldPath(path, key))
 			fields.Content = append(fields.Content, b.node(key, keyPath, secret), b.node(v[key], keyPath, secret))
 		}
 		return fields
@@ -79,6 +79,3 @@ func (b *builder) fail(path, problem string) *yaml.Node {
 	b.errs = append(b.errs, err)
 	return &yaml.Node{}
 }
-
-// FieldPath extends a path in Pulumi's notation.
-func FieldPath(path, key string) string { return value.FieldPath(path, key) }

@@ -63,7 +63,7 @@ items:
   - {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: a}, roleRef: {kind: Role, name: a}, subjects: [{kind: User, name: a}, {kind: ServiceAccount, name: a}]}
   - {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: defaults}, roleRef: {kind: ClusterRole, name: a}, subjects: [{kind: Group, name: a}]}
   - {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: defaults}, provisioner: example.com/a}
-  - {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: defaults}}
+  - {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: defaults}, spec: {}}
   - {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: defaults}, value: 1}
   - apiVersion: apiregistration.k8s.io/v1
     kind: APIService

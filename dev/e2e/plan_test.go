@@ -119,26 +119,29 @@ func TestPlanEqualsPreview(t *testing.T) {
 	tr := newTrial(t, "plan-preview")
 	tr.cases = slices.Concat(plantest.Previewed, plantest.Seeded(*planSeed))
 	ours, explained := map[string]string{}, map[string]string{}
+	var updated []plantest.Case
 	for _, s := range tr.plan(t, tr.cases, "") {
-		ours[s.URN], explained[s.URN] = opOf(s), s.String()
+		if ours[s.URN], explained[s.URN] = opOf(s), s.String(); s.Op == "refused" {
+			updated = append(updated, caseOf(s.URN))
+		}
 	}
 	tr.deploy(t)
 
+	// A preview ends at the first refusal, so those are left to a deployment that goes on.
+	accepted := slices.DeleteFunc(slices.Clone(tr.cases), func(c plantest.Case) bool { return slices.Contains(namesOf(updated), c.Name) })
 	env := tr.env
 	tr.env = append(slices.Clip(env), "PULUMI_K8S_ENABLE_SERVER_SIDE_APPLY=false")
-	out, err := tr.edit(t, tr.cases, "preview", "--json", "--show-replacement-steps")
+	out, err := tr.edit(t, accepted, "preview", "--json", "--show-replacement-steps")
 	tr.env = env
 	check(t, err)
 	var preview struct{ Steps []struct{ Op, URN string } }
 	check(t, json.Unmarshal([]byte(out), &preview))
 	theirs := map[string]string{}
-	var updated []plantest.Case
 	for _, s := range preview.Steps {
 		token := string(resource.URN(s.URN).Type())
 		if op, ok := previewOps[s.Op]; ok && theirs[s.URN] == "" && strings.HasPrefix(token, "kubernetes:") && !strings.Contains(token, ":yaml/") {
 			if theirs[s.URN] = op; op == "update" {
-				name, _, _ := strings.Cut(resource.URN(s.URN).Name(), "-")
-				updated = append(updated, plantest.Case{Name: name})
+				updated = append(updated, caseOf(s.URN))
 			}
 		}
 	}
@@ -153,6 +156,12 @@ func TestPlanEqualsPreview(t *testing.T) {
 		}
 	}
 	t.Logf("%d edits gave %v", len(tr.cases), counts)
+}
+
+// caseOf returns the case that a resource belongs to, with only its name.
+func caseOf(urn string) plantest.Case {
+	name, _, _ := strings.Cut(resource.URN(urn).Name(), "-")
+	return plantest.Case{Name: name}
 }
 
 // previewOps gives the operation of a resource by the first of its steps.

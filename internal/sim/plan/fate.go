@@ -21,7 +21,9 @@ type fate struct {
 	certain, deleteFirst bool
 	// condemned is true if it is deleted ahead of another resource.
 	condemned bool
-	refusals  []Reason
+	// nowRead is true if the new run reads the same resource under its URN, so that the engine only lets go of it.
+	nowRead  bool
+	refusals []Reason
 	// stale names the inputs whose unknown values may be new, as a clusterIP is after its Service is replaced.
 	stale []string
 }

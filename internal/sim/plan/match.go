@@ -36,14 +36,18 @@ func (p *planner) match() {
 		f := &fate{next: r}
 		p.fates[r] = f
 		urns := []string{r.URN}
-		if olds[r.URN] == nil {
+		if olds[r.URN] == nil && !r.Read {
 			urns = r.FormerURNs(r.Options.Aliases, formerOf)
 		}
 		i := slices.IndexFunc(urns, func(urn string) bool { return olds[urn] != nil })
-		if i < 0 || r.Read {
+		if i < 0 {
 			return
 		}
 		old := olds[urns[i]]
+		if r.Read {
+			p.fates[old].nowRead = old.ID == r.ID
+			return
+		}
 		rival := p.fates[old].next
 		if owner := p.byURN[old.URN]; owner != nil && owner != r {
 			rival = owner

@@ -43,7 +43,7 @@ type Step struct {
 	DeleteFirst bool
 	// LosesData is true if the step can destroy data that the program does not have.
 	LosesData bool
-	// Uncertain is true if a replacement rests on an unknown value, which may turn out not to have changed.
+	// Uncertain is true if a replacement, or its refusal, rests on an unknown value, which may turn out not to have changed.
 	Uncertain bool
 	// Unchecked says why the server's rules could not be applied to an update, if they could not.
 	Unchecked string
@@ -184,9 +184,7 @@ func (p *planner) plan() *Plan {
 			plan.Unchanged = append(plan.Unchanged, *s)
 			continue
 		}
-		if s.Op != Replace {
-			s.DeleteFirst, s.Uncertain = false, false
-		}
+		s.DeleteFirst, s.Uncertain = s.DeleteFirst && s.Op == Replace, s.Uncertain && (s.Op == Replace || s.Op == Refused)
 		s.LosesData = p.removes(s) && s.Old.HoldsData()
 		plan.Steps = append(plan.Steps, *s)
 	}

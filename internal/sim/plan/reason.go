@@ -46,6 +46,7 @@ const (
 	TakenOver   Cause = "takenOver"   // the new resource adopts the object, and then the old one, Other, deletes it
 	Retained    Cause = "retained"    // by RetainOnDelete or by Helm
 	DeletedWith Cause = "deletedWith" // Pulumi leaves the deletion to Other
+	NowRead     Cause = "nowRead"     // the program only reads it
 	PatchEnds   Cause = "patchEnds"   // the Patch gives up its fields
 )
 

@@ -15,12 +15,12 @@ func (p *planner) takeSteps(generated map[string]string) {
 		f.refusals = append(f.refusals, Reason{Cause: ProviderRefuses, Message: refusal.Message})
 	}
 	for _, duplicate := range provider.Duplicates(p.next.Objects) {
-		first, second := p.fates[duplicate.First.Resource], p.fates[duplicate.Second.Resource]
-		if second.old != nil {
-			first, second = second, first
+		newer := p.fates[duplicate.Second.Resource]
+		if newer.old != nil {
+			newer = p.fates[duplicate.First.Resource]
 		}
 		if !duplicate.Second.Autonamed {
-			second.refusals = append(second.refusals, Reason{Cause: ProviderRefuses, Message: duplicate.Error()})
+			newer.refusals = append(newer.refusals, Reason{Cause: ProviderRefuses, Message: duplicate.Error()})
 		}
 	}
 	for _, r := range slices.Concat(p.next.Resources, p.old.Resources) {
@@ -34,7 +34,7 @@ func (p *planner) takeSteps(generated map[string]string) {
 }
 
 func (f *fate) refuseByOptions() {
-	if f.old != nil && f.old.Options.Protect && (f.next == nil || f.condemned || f.replace != nil && f.next.Options.Protect) {
+	if f.old != nil && f.old.Options.Protect && (f.next == nil && !f.nowRead || f.condemned || f.replace != nil && f.next.Options.Protect) {
 		f.refusals = append(f.refusals, Reason{Cause: Protected})
 	}
 	if f.next != nil && f.replace != nil && !f.condemned && f.next.Options.Import != "" {
@@ -43,7 +43,7 @@ func (f *fate) refuseByOptions() {
 }
 
 func (p *planner) stepsOf(f *fate, generated map[string]string) {
-	own := &Step{Resource: cmp.Or(f.next, f.old), Reasons: slices.Clip(f.replace), DeleteFirst: f.deleteFirst, Uncertain: !f.certain}
+	own := &Step{Resource: cmp.Or(f.next, f.old), Reasons: slices.Clip(f.replace), DeleteFirst: f.deleteFirst, Uncertain: f.replace != nil && !f.certain}
 	old, next := p.onlyObject(f.old), p.onlyObject(f.next)
 	switch {
 	case old != nil && next != nil && f.replace != nil:
@@ -90,6 +90,9 @@ func (p *planner) stays(o *provider.Object) (Reason, bool) {
 	uninstalled := o.InRelease() && (f.next == nil || f.replace != nil)
 	if o.Retained() || uninstalled && o.Resource.Options.RetainOnDelete {
 		return Reason{Cause: Retained}, true
+	}
+	if f.nowRead {
+		return Reason{Cause: NowRead}, true
 	}
 	if o.Patch {
 		return Reason{Cause: PatchEnds}, true
@@ -166,7 +169,7 @@ func (p *planner) pairs(f *fate) (steps []*Step) {
 		}
 		old := olds[place][0]
 		_, stays := p.stays(old)
-		recreated := f.replace != nil && !(o.Shared() && p.sameCluster(f.old.Provider, f.next.Provider))
+		recreated := f.replace != nil && (!o.Shared() || !p.sameCluster(f.old.Provider, f.next.Provider))
 		if recreated && (!f.deleteFirst || stays) {
 			continue // see findCollisions
 		}

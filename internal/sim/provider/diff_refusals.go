@@ -34,7 +34,7 @@ func (k *Kubernetes) Refusals(resources []*engine.Resource) (refusals []Refusal)
 			needsDefault = true
 			k.checkDefaultProvider(func(_, message string) { refuse("", message) })
 		}
-		if !IsObject(r) || r.Read {
+		if !IsObject(r) || r.Read || !strings.HasSuffix(r.Type, "Patch") {
 			continue
 		}
 		// A resource whose objects cannot be made has failed the run.

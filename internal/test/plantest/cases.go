@@ -163,6 +163,12 @@ var Deployed = []Case{
 		w.Add("<a|>", configMap, namedA, pulumi.RetainOnDelete(true))
 		w.Add("<b|>", configMap, namedB, pulumi.Parent(w.Component("my:index:App", "app", pulumi.RetainOnDelete(true))))
 	}},
+	{Name: "nowread", Want: "forget a", Program: func(w *World) {
+		if w.Add("<a|>", configMap, namedA); w.After {
+			id := pulumi.ID(w.Namespace() + w.Text("/$a"))
+			w.check(w.ctx.ReadResource("kubernetes:core/v1:ConfigMap", w.Text("$a"), id, nil, new(struct{ pulumi.CustomResourceState })))
+		}
+	}},
 	{Name: "deletedwith", Want: "delete a; delete d; forget b", Program: func(w *World) {
 		a, c := w.Add("<a|>", configMap, namedA), w.Add("c", configMap, namedC)
 		if !w.After {

@@ -28,6 +28,7 @@ var sentences = map[plan.Cause]string{
 	plan.TakenOver:   "It passes to RESOURCE, and then Pulumi deletes it as the object of the old resource, OTHER.",
 	plan.Retained:    "The old object stays in the cluster, by RetainOnDelete or by Helm's rules.",
 	plan.DeletedWith: "The old object stays in the cluster: by the option DeletedWith, Pulumi expects it to go with OTHER.",
+	plan.NowRead:     "The program only reads the object, which stays in the cluster.",
 	plan.PatchEnds:   "The Patch gives up its fields, and the object stays. That fails if one of them is required.",
 
 	plan.ServerRefuses:   "The API server refuses the update: MESSAGE",

@@ -127,7 +127,8 @@ func (s *slimmer) copies(ctx context.Context, scratch string) (slimCopies, error
 	if err != nil {
 		return slimCopies{}, err
 	}
-	pulumi, err := s.stored(ctx, s.program.PulumiKey(), s.program.CutPulumi)
+	usesGenerics := sdks.Summary.UsesGenerics
+	pulumi, err := s.stored(ctx, s.program.PulumiKey(usesGenerics), func() (slim.Cut, error) { return s.program.CutPulumi(usesGenerics) })
 	if err != nil {
 		return slimCopies{}, err
 	}

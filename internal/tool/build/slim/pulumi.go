@@ -31,7 +31,7 @@ func (p *Program) pulumis() (packages []*Package, public map[string]bool) {
 }
 
 // PulumiKey names the result of [Program.CutPulumi].
-func (p *Program) PulumiKey() string {
+func (p *Program) PulumiKey(usesGenerics bool) string {
 	packages, public := p.pulumis()
 	var parts []string
 	for path := range p.closure(packages, func(pkg *Package) []string { return pkg.Imports }) {
@@ -39,12 +39,13 @@ func (p *Program) PulumiKey() string {
 		parts = append(parts, fmt.Sprintln(path, pkg.Key, pkg.KeepWhole, public[path]))
 	}
 	slices.Sort(parts)
-	return cache.Key(append(parts, p.version)...)
+	return cache.Key(append(parts, p.version, fmt.Sprint(usesGenerics))...)
 }
 
 // CutPulumi leaves out of Pulumi's module what only its command and its plugins use, such as Git and terminal code.
-// A package that the program imports stays whole, so what the program says changes nothing here.
-func (p *Program) CutPulumi() (Cut, error) {
+// A package that the program imports stays whole, but for the generic conversions, which [Program.CutSDKs] says if it uses.
+// Nothing else in its text counts here.
+func (p *Program) CutPulumi(usesGenerics bool) (Cut, error) {
 	packages, public := p.pulumis()
 	indexes, err := p.indexes(packages)
 	if err != nil {
@@ -53,6 +54,9 @@ func (p *Program) CutPulumi() (Cut, error) {
 	// The last index holds the roots: the packages that are linked whatever else is.
 	roots, canGo := index.New(""), map[*Package]bool{}
 	indexes = append(indexes, roots)
+	if main := p.packages[dialect.PulumiPackage]; usesGenerics || main != nil && main.KeepWhole {
+		roots.Parts = append(roots.Parts, index.Part{When: index.Any(index.Always), Needs: []index.Fact{roots.Fact("", dialect.UsesGenerics, index.Needed)}})
+	}
 	link := func(i int, isWhole bool) {
 		if isWhole {
 			indexes[i] = indexes[i].WholeWhen(index.Linked)

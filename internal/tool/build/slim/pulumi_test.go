@@ -1,7 +1,9 @@
 package slim
 
 import (
+	"errors"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
@@ -13,6 +15,16 @@ var pulumiSDK = sources{
 	dialect.PulumiPackage + "/run.go": `package pulumi
 import ("` + common + `/util/cmdutil"; "` + common + `/resource")
 func Run() { cmdutil.IsTruthy(resource.Used) }`,
+	dialect.PulumiPackage + "/types.go": `package pulumi
+
+import "` + dialect.PulumiModule + `/go/pulumix"
+
+var _ pulumix.Input[string] = String{}
+
+type String struct{}
+
+func (String) ToOutput() pulumix.Output[string] { return pulumix.Output[string]{} }
+`,
 	common + "/resource/resource.go": "package resource\nvar Used, Also = 1, 2\nfunc Unused() {}\n",
 	common + "/util/cmdutil/cmdutil.go": `package cmdutil
 
@@ -59,7 +71,7 @@ func last() {}
 func cutPulumi(t *testing.T, imports ...string) (*Program, Cut) {
 	t.Helper()
 	p := newProgram(t, pulumiSDK, mainWith("", imports...))
-	cut, err := p.CutPulumi()
+	cut, err := p.CutPulumi(false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,4 +104,27 @@ func TestUnexportedMethodsOfTheStateBecomeFunctions(t *testing.T) {
 		"func state_await(o *OutputState, limit int)", "state_await(state_await(o.getState(), 1), \n2)",
 		"(o *OutputState) getState()", "(o *OutputState) asValue()", "(o *OutputState) ApplyT()",
 	}, nil)
+}
+
+func TestGenericConversionsStayOnlyIfTheyCanBeCalled(t *testing.T) {
+	for name, c := range map[string]struct {
+		main  sources
+		stays bool
+	}{
+		"an ordinary program": {mainWith("pulumi.ToOutput(1)"), false},
+		"pulumix":             {mainWith("", dialect.PulumiModule+"/go/pulumix"), true},
+		"a call":              {mainWith(`pulumi.String("").ToOutput(ctx)`), true},
+		"a template":          {mainWith("", "text/template"), true},
+	} {
+		p := newProgram(t, pulumiSDK, c.main)
+		sdks, sdksErr := p.CutSDKs()
+		cut, err := p.CutPulumi(sdks.Summary.UsesGenerics)
+		if err := errors.Join(sdksErr, err); err != nil {
+			t.Fatal(err)
+		}
+		text := textAfter(t, p, cut, dialect.PulumiPackage)
+		if strings.Contains(text, "ToOutput") != c.stays || strings.Contains(text, "pulumix.Input") != c.stays || !strings.Contains(text, "type String") {
+			t.Errorf("%s keeps:\n%s", name, text)
+		}
+	}
 }

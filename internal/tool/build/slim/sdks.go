@@ -47,6 +47,8 @@ func (p *Program) CutSDKs() (Cut, error) {
 			case !marked.Stays(ref):
 			case part.IsOutput:
 				cut.Summary.KeptOutputs++
+			case x.Path == "" && part.Label == dialect.UsesGenerics:
+				cut.Summary.UsesGenerics = true
 			case x.Path == "" && slices.Contains(dialect.Doubts, part.Label):
 				cut.Summary.Doubts = append(cut.Summary.Doubts, p.explain(indexes, marked, ref))
 			}
@@ -58,7 +60,7 @@ func (p *Program) CutSDKs() (Cut, error) {
 // markSDKs reads the packages that can name a type of an SDK or be handed a value of one. That leaves out what only
 // Pulumi and the SDKs import, since what they do with a value is known.
 func (p *Program) markSDKs() ([]*index.Index, *mark.Result, error) {
-	indexes := []*index.Index{dialect.Rules(func(path string) bool { return p.packages[path] != nil })}
+	indexes := []*index.Index{dialect.Rules(p.importers)}
 	var level []*Package
 	seen := map[*Package]bool{}
 	visit := func(pkg *Package) {

@@ -45,6 +45,8 @@ type Package struct {
 type Program struct {
 	list     []*Package
 	packages map[string]*Package
+	// importers lists the packages that import each one.
+	importers map[string][]string
 	// version changes with the rules, and store holds indexes.
 	version string
 	store   cache.Store
@@ -63,24 +65,25 @@ type Summary struct {
 	KeptOutputs, Outputs int
 	// Doubts say why more was kept than the program names.
 	Doubts []string
+	// UsesGenerics is true if the program could call the conversions of Pulumi's types to those of package pulumix.
+	UsesGenerics bool
 	// HasHooks is true if the program obeys [SkipsVariable].
 	HasHooks bool
 }
 
 // New returns a program. Indexes are kept in store, under keys that include version.
 func New(packages []*Package, store cache.Store, version string) *Program {
-	p := &Program{list: packages, packages: map[string]*Package{}, version: version, store: store}
-	importers := map[string][]*Package{}
+	p := &Program{list: packages, packages: map[string]*Package{}, importers: map[string][]string{}, version: version, store: store}
 	for _, pkg := range packages {
 		p.packages[pkg.ImportPath] = pkg
 		for _, path := range pkg.Imports {
-			importers[path] = append(importers[path], pkg)
+			p.importers[path] = append(p.importers[path], pkg.ImportPath)
 		}
 	}
 	for queue := []string{dialect.PulumiPackage}; len(queue) > 0; queue = queue[1:] {
-		for _, pkg := range importers[queue[0]] {
-			if !pkg.seesPulumi {
-				pkg.seesPulumi, queue = true, append(queue, pkg.ImportPath)
+		for _, path := range p.importers[queue[0]] {
+			if pkg := p.packages[path]; !pkg.seesPulumi {
+				pkg.seesPulumi, queue = true, append(queue, path)
 			}
 		}
 	}

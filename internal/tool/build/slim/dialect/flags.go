@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"slices"
+
 	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
 )
@@ -29,13 +31,17 @@ const (
 	keepsAccessors     flag = "the Output types in use keep all of their methods"
 )
 
+// UsesGenerics labels the part in [Rules] that stays if the ToOutput methods of Pulumi's built-in types can be called.
+// It also names the fact that keeps those.
+const UsesGenerics = "the generic conversions of Pulumi's types are kept"
+
 func (r *reader) flag(f flag) index.Fact { return r.Fact("", string(f), index.Needed) }
 
 // Doubts are the labels of the parts in [Rules] that keep more than a program names.
 var Doubts = []string{string(holdsAll), string(observesReferences), string(observesTokens), string(keepsAccessors)}
 
-// Rules returns the parts that draw conclusions about a whole program, which links the given packages.
-func Rules(isLinked func(path string) bool) *index.Index {
+// Rules returns the parts that draw conclusions about a whole program. importers lists the packages that import one.
+func Rules(importers map[string][]string) *index.Index {
 	r := &reader{Index: index.New("")}
 	// Each raised flag passes through a part of its own, so that its text is among the reasons that users are given.
 	stated := func(f flag) index.Fact {
@@ -47,7 +53,7 @@ func Rules(isLinked func(path string) bool) *index.Index {
 		r.rule(index.Part{Label: string(f), When: when, Needs: []index.Fact{r.flag(f)}})
 	}
 	given := func(path string, flags ...flag) {
-		if part := (index.Part{Label: "package " + path, When: index.Any(index.Always)}); isLinked(path) {
+		if part := (index.Part{Label: "package " + path, When: index.Any(index.Always)}); len(importers[path]) > 0 {
 			for _, f := range flags {
 				part.Needs = append(part.Needs, r.flag(f))
 			}
@@ -60,6 +66,11 @@ func Rules(isLinked func(path string) bool) *index.Index {
 	lists, lifts := stated(listsMethods), stated(liftsValues)
 	r.rule(index.Part{Label: "the program " + string(listsMethods), When: index.Any(r.flag(listsMethods)), Needs: []index.Fact{r.flag(callsMethods)}})
 	conclude(keepsAccessors, index.Condition{stated(callsMethods)})
+	generics := index.Any(r.member("ToOutput", index.Called), r.flag(keepsAccessors))
+	if slices.ContainsFunc(importers[genericsPackage], func(path string) bool { return path != PulumiPackage }) {
+		generics = index.Any(index.Always)
+	}
+	conclude(UsesGenerics, generics...)
 	conclude(holdsAll, index.Condition{stated(extractsValues), lifts}, index.Condition{lists}, index.Condition{stated(fillsArguments)})
 	conclude(observesResources, index.Any(stated(readsFields), lifts, lists)...)
 	conclude(observesReferences, index.Condition{r.flag(observesResources), stated(getsReferences)})

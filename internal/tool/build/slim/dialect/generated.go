@@ -3,6 +3,7 @@ package dialect
 import (
 	"go/ast"
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,8 +56,11 @@ func (f *file) addType(from token.Pos, spec *ast.TypeSpec) {
 	}
 	refers := index.Part{Label: spec.Name.Name, Needs: []index.Fact{name.At(index.Refers), name.At(index.Contains)}}
 	for _, field := range fields.Fields.List {
-		f.addField(spec.Name.Name, field)
-		refers.When = append(refers.When, index.Any(f.declaredTypes(field.Type, index.Refers)...)...)
+		types := f.declaredTypes(field.Type, index.Held)
+		for _, inner := range types {
+			refers.When = append(refers.When, index.Condition{inner.At(index.Refers)})
+		}
+		f.addField(spec.Name.Name, field, types)
 	}
 	if len(refers.When) > 0 {
 		f.rule(refers)
@@ -84,8 +88,7 @@ func (f *file) declaredTypes(expression ast.Node, level index.Level) []index.Fac
 }
 
 // addField says what a program holds once it has selected a field.
-func (f *file) addField(owner string, field *ast.Field) {
-	needs := f.declaredTypes(field.Type, index.Held)
+func (f *file) addField(owner string, field *ast.Field, needs []index.Fact) {
 	if f.isUntyped(field.Type) {
 		needs = append(needs, f.flag(getsReferences))
 	}
@@ -103,6 +106,8 @@ func (f *file) addField(owner string, field *ast.Field) {
 	f.rule(part)
 }
 
+var untypedOutput = regexp.MustCompile(`^(Resource(Array)?(Output)?|(Any|Array|Map)+Output)$`)
+
 // isUntyped reports whether an output of a type can hold a resource of any kind.
 func (f *file) isUntyped(expression ast.Expr) (found bool) {
 	ast.Inspect(expression, func(node ast.Node) bool {
@@ -113,9 +118,7 @@ func (f *file) isUntyped(expression ast.Expr) (found bool) {
 		case *ast.Ident:
 			found = found || node.Name == "any"
 		case *ast.SelectorExpr:
-			stem, isOutput := strings.CutSuffix(name, "Output")
-			stem = strings.NewReplacer("Array", "", "Map", "", "Any", "").Replace(stem)
-			found = found || isOutput && stem == "" || stem == "Resource"
+			found = found || name != "" && strings.Contains("AMR", name[:1]) && untypedOutput.MatchString(name)
 		}
 		return !found && name == ""
 	})

@@ -12,10 +12,32 @@ import (
 // readPlain reads hand-written Go that may lose whole declarations. A type that stays keeps all of its fields and methods.
 func (f *file) readPlain() {
 	first := len(f.Parts)
-	f.declarations(func(token.Pos, ast.Node) bool { return false })
+	f.declarations(f.addGenericConversion)
 	for i := first; i < len(f.Parts); i++ {
 		f.Parts[i].Needs = append(f.Parts[i].Needs, index.Linked)
 	}
+}
+
+// addGenericConversion enters a ToOutput method of one of Pulumi's built-in types, or a check that a type has one.
+// Each names an instance of pulumix.Output, which the compiler builds again in every package that can see the type.
+func (f *file) addGenericConversion(from token.Pos, node ast.Node) bool {
+	var generic ast.Expr
+	switch node := node.(type) {
+	case *ast.FuncDecl:
+		if node.Recv != nil && node.Name.Name == "ToOutput" && node.Type.Results.NumFields() == 1 {
+			generic = node.Type.Results.List[0].Type
+		}
+	case *ast.ValueSpec:
+		if len(node.Names) == 1 && node.Names[0].Name == "_" && !f.mayHaveEffects(node) {
+			generic = node.Type
+		}
+	}
+	name, _ := f.typeName(generic, index.Needed)
+	if path, _ := f.Spell(name); f.Path != PulumiPackage || path != genericsPackage {
+		return false
+	}
+	f.add(from, node.End(), index.Part{Label: "ToOutput", When: index.Any(f.flag(UsesGenerics)), Needs: f.uses(index.Needed, node), IsSpare: true})
+	return true
 }
 
 // declarations enters each declaration that special does not. A part starts where the one before it ends,
@@ -72,7 +94,7 @@ func (f *file) atStartUp() []index.Condition {
 func (f *file) addImport(from, to token.Pos, spec *ast.ImportSpec) {
 	path, qualifier := f.importOf(spec)
 	part := index.Part{Import: path, When: index.Any(f.imported(qualifier)), Needs: []index.Fact{f.Fact(path, index.LinkedName, index.Needed)}}
-	if qualifier == "_" {
+	if part.IsSpare = qualifier != "_"; !part.IsSpare {
 		part.When = f.atStartUp()
 	}
 	f.add(from, to, part)

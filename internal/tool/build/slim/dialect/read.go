@@ -16,9 +16,10 @@ import (
 
 // The packages whose behaviour the dialects allow for.
 const (
-	PulumiModule  = "github.com/pulumi/pulumi/sdk/v3"
-	PulumiPackage = PulumiModule + "/go/pulumi"
-	implPackage   = self.Module + "/kubernetes/impl"
+	PulumiModule    = "github.com/pulumi/pulumi/sdk/v3"
+	PulumiPackage   = PulumiModule + "/go/pulumi"
+	genericsPackage = PulumiModule + "/go/pulumix"
+	implPackage     = self.Module + "/kubernetes/impl"
 )
 
 // A Source is a package to index. The index depends on nothing else.

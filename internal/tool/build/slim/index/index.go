@@ -74,6 +74,8 @@ type Part struct {
 	Instead string
 	// Import is the path of a part that is an import.
 	Import string
+	// IsSpare marks a part that may go even from a package that otherwise stays whole.
+	IsSpare bool
 	// IsOutput marks the declaration of an Output type. Those are most of the cost of compiling.
 	IsOutput bool
 }
@@ -91,30 +93,33 @@ type Index struct {
 	// HasStartUp is true if the package runs code when the program starts.
 	HasStartUp bool
 
-	packages map[string]int32
-	names    map[Name]int32
+	// names maps a package's path and a name to its place in Names. Most that are looked up are the index's own.
+	names    map[string]map[string]int32
+	ownNames map[string]int32
 }
 
 // New returns an index with no parts.
 func New(path string) *Index {
-	x := &Index{Path: path, packages: map[string]int32{}, names: map[Name]int32{}}
+	x := &Index{Path: path, names: map[string]map[string]int32{}}
 	x.Fact("", "", Needed)
 	x.Fact(path, LinkedName, Needed)
+	x.ownNames = x.names[path]
 	return x
 }
 
 // Fact returns the fact about a name. It works only on an index from [New].
 func (x *Index) Fact(path, name string, level Level) Fact {
-	pkg, known := x.packages[path]
-	if !known {
-		pkg = int32(len(x.Packages))
-		x.packages[path], x.Packages = pkg, append(x.Packages, path)
+	names := x.ownNames
+	if names == nil || path != x.Path {
+		if names = x.names[path]; names == nil {
+			names = map[string]int32{}
+			x.names[path], x.Packages = names, append(x.Packages, path)
+		}
 	}
-	key := Name{pkg, name}
-	id, known := x.names[key]
+	id, known := names[name]
 	if !known {
 		id = int32(len(x.Names))
-		x.names[key], x.Names = id, append(x.Names, key)
+		names[name], x.Names = id, append(x.Names, Name{int32(slices.Index(x.Packages, path)), name})
 	}
 	return Fact(id*int32(Levels) + int32(level))
 }
@@ -134,12 +139,14 @@ func Any(facts ...Fact) []Condition {
 	return conditions
 }
 
-// WholeWhen returns the index with every part made to stay under a fact, if not before.
+// WholeWhen returns the index with every part but the spare ones made to stay under a fact, if not before.
 func (x *Index) WholeWhen(fact Fact) *Index {
 	whole := *x
 	whole.Parts = slices.Clone(x.Parts)
-	for i := range whole.Parts {
-		whole.Parts[i].When = append(Any(fact), whole.Parts[i].When...)
+	for i, part := range whole.Parts {
+		if !part.IsSpare {
+			whole.Parts[i].When = append(Any(fact), part.When...)
+		}
 	}
 	return &whole
 }

@@ -62,7 +62,7 @@ stack:
 	dev/tools/install.sh $(STACK)
 
 e2e:
-	$(call with,$(STACK)) $(DEV_TEST) ./e2e
+	$(call with,$(STACK) actionlint gh) $(DEV_TEST) ./e2e
 
 # The tests with the tag "heavy" build the validator, which would make a first `go test ./...` take too long.
 verdicts:
@@ -98,13 +98,16 @@ lint:
 
 # Benchmarks
 
-.PHONY: bench bench-quick bench-charts bench-check bench-convert bench-explain
+.PHONY: bench bench-quick bench-diff bench-charts bench-check bench-convert bench-explain
 
 bench:
-	$(call with,$(STACK)) go -C dev run ./bench
+	go -C dev run ./bench -write
 
 bench-quick:
-	go -C dev run ./bench -quick
+	go -C dev run ./bench -programs web
+
+bench-diff:
+	$(DEV_TEST) -run '^$$' -bench Diff -benchtime 5x ./charts
 
 bench-charts:
 	$(call with,helm) $(DEV_TEST) -run '^$$' -bench Render -benchtime 20x ./charts
@@ -114,6 +117,7 @@ bench-check:
 	$(call with,kube-apiserver) for tool in kubeconform kubectl-validate; do \
 		if dir=$$(dev/tools/install.sh $$tool); then PATH="$$dir:$$PATH"; fi; \
 	done && go -C dev run ./verdicts/bench
+	go test -tags heavy -run '^$$' -bench BadKeys -benchtime 1x ./internal/tool/check
 
 bench-convert:
 	$(DEV_TEST) -run '^$$' -bench . -benchtime 5x ./convert
@@ -140,4 +144,5 @@ check-generated:
 	@test -z "$$(git status --porcelain -- examples/crds/types internal/tool/check/releases)" || { git status --short; echo 'generated files were stale: commit them'; exit 1; }
 	go mod tidy -diff
 	go -C dev mod tidy -diff
+	go -C dev/clouds mod tidy -diff
 	go -C heavy mod tidy -diff

@@ -95,8 +95,8 @@ func TestCheckKnowsHowPulumiDeploys(t *testing.T) {
 		"log":                       {1, "Pulumi.yaml: take care [warning: program]", "--strict"},
 		"hook":                      {1, "ServiceAccount in twice/templates/second.yaml", "--strict"},
 		"hook --ignore chart-hooks": {0, clean, ""},
-		"twice-v4":                  {1, "", "second.yaml: ServiceAccount runner is already defined at twice/templates/first.yaml"},
-		"twice-v3":                  {1, "", "second.yaml: ServiceAccount runner is already defined at twice/templates/first.yaml"},
+		"twice-v4":                  {1, "", "second.yaml: ServiceAccount shop/runner is already defined at twice/templates/first.yaml"},
+		"twice-v3":                  {1, "", "second.yaml: ServiceAccount default/runner is already defined at twice/templates/first.yaml"},
 
 		"address":                              {1, "[gap: unknown-value]", "incomplete"},
 		"address --strict=false":               {0, "1 unknown value skipped", ""},

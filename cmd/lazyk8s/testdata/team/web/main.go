@@ -77,7 +77,7 @@ func program(ctx *pulumi.Context) (err error) {
 	case "twice-v3":
 		_, err = helmv3.NewChart(ctx, "a", helmv3.ChartArgs{Path: pulumi.String("twice")})
 	case "twice-v4":
-		_, err = helmv4.NewChart(ctx, "a", &helmv4.ChartArgs{Chart: pulumi.String("./twice")})
+		_, err = helmv4.NewChart(ctx, "a", &helmv4.ChartArgs{Chart: pulumi.String("./twice"), Namespace: pulumi.String("shop")})
 	case "hook":
 		hook := pulumi.Map{"annotations": pulumi.Map{"helm.sh/hook": pulumi.String("pre-install")}}
 		_, err = helmv4.NewChart(ctx, "a", &helmv4.ChartArgs{Chart: pulumi.String("./twice"), Values: hook})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 	"github.com/lazyk8s/lazyk8s/internal/test/catalog"
 	"github.com/lazyk8s/lazyk8s/internal/test/mocks"
 	"github.com/lazyk8s/lazyk8s/kubernetes"
@@ -75,6 +76,7 @@ func identity(resource reflect.Type) (token, apiVersion, kind string, isKind boo
 }
 
 func TestEveryKind(t *testing.T) {
+	const newerPlugin = "4.99.0" // Some of the fields need one.
 	want := map[string][2]string{}
 	recorder := mocks.Run(t, func(ctx *pulumi.Context) error {
 		for _, constructor := range catalog.Constructors {
@@ -86,10 +88,14 @@ func TestEveryKind(t *testing.T) {
 			}
 			want[token] = [2]string{apiVersion, kind}
 			args := withEveryField(f.Type().In(2).Elem())
-			if err, _ := f.Call([]reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf("typed"), args})[1].Interface().(error); err != nil {
+			var opts []pulumi.ResourceOption
+			if kinds.HasNewerFields(apiVersion, kind) {
+				opts = append(opts, pulumi.Version(newerPlugin))
+			}
+			if err, _ := f.CallSlice([]reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf("typed"), args, reflect.ValueOf(opts)})[1].Interface().(error); err != nil {
 				return err
 			}
-			byToken, err := kubernetes.NewResource(ctx, token, "by-token", args.Interface().(pulumi.Input))
+			byToken, err := kubernetes.NewResource(ctx, token, "by-token", args.Interface().(pulumi.Input), opts...)
 			if err != nil {
 				return err
 			}
@@ -105,7 +111,11 @@ func TestEveryKind(t *testing.T) {
 	for pair := range slices.Chunk(recorder.Resources, 2) {
 		byToken, typed := pair[0], pair[1]
 		got := [2]string{typed.Inputs["apiVersion"].StringValue(), typed.Inputs["kind"].StringValue()}
-		if got != want[typed.TypeToken] || typed.RegisterRPC.GetVersion() != "4.34.2" {
+		version := "4.34.2"
+		if kinds.HasNewerFields(got[0], got[1]) {
+			version = newerPlugin
+		}
+		if got != want[typed.TypeToken] || typed.RegisterRPC.GetVersion() != version {
 			t.Errorf("%s sent %v and version %q, want %v", typed.TypeToken, got, typed.RegisterRPC.GetVersion(), want[typed.TypeToken])
 		}
 		if a, b := options(typed), options(byToken); !typed.Inputs.DeepEquals(byToken.Inputs) || !slices.Equal(a, b) {

@@ -23,8 +23,12 @@ func TestOutputsHaveTheServersDefaults(t *testing.T) {
 	t.Parallel()
 	const file = "programs/testdata/defaults.yaml"
 	ns := newNamespace(t, "defaults")
-	var created struct{ Items []map[string]any }
-	check(t, json.Unmarshal([]byte(ns.kubectl(t, "--kubeconfig", os.Getenv("KUBECONFIG"), "create", "--dry-run=server", "--validate=false", "--output=json", "--filename", file)), &created))
+	var created []map[string]any
+	answers := ns.kubectl(t, "--kubeconfig", os.Getenv("KUBECONFIG"), "create", "--dry-run=server", "--validate=false", "--output=json", "--filename", file)
+	for decoder := json.NewDecoder(strings.NewReader(answers)); decoder.More(); {
+		created = append(created, nil)
+		check(t, decoder.Decode(&created[len(created)-1]))
+	}
 	result, err := sim.Run(sim.Options{Project: "p", Stack: "s", Config: map[string]string{"kubernetes:namespace": string(ns)}}, func(session sim.Session) error {
 		return pulumi.RunErr(func(ctx *pulumi.Context) error {
 			_, err := yamlv2.NewConfigFile(ctx, "all", &yamlv2.ConfigFileArgs{File: pulumi.String(file)})
@@ -34,8 +38,8 @@ func TestOutputsHaveTheServersDefaults(t *testing.T) {
 		})
 	})
 	check(t, err)
-	if len(created.Items) != len(result.Objects) || len(result.Objects) == 0 {
-		t.Fatalf("the server has %d objects, and the simulation %d", len(created.Items), len(result.Objects))
+	if len(created) != len(result.Objects) || len(result.Objects) == 0 {
+		t.Fatalf("the server has %d objects, and the simulation %d", len(created), len(result.Objects))
 	}
 
 	var compare func(path string, got, want any)
@@ -58,7 +62,7 @@ func TestOutputsHaveTheServersDefaults(t *testing.T) {
 			t.Errorf("%s is %v, and the server has %v", path, got, want)
 		}
 	}
-	for _, live := range created.Items {
+	for _, live := range created {
 		id := object.IDOf(live)
 		o := result.Objects[slices.IndexFunc(result.Objects, func(o provider.Object) bool { return o.Key() == id.Key() })]
 		compare(id.String(), value.Reveal(o.Resource.Outputs()), live)

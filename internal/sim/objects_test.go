@@ -68,6 +68,18 @@ func TestASecretsLastAppliedConfigurationIsSecret(t *testing.T) {
 	}
 }
 
+func TestOutputsHaveTheDefaultsOfACRD(t *testing.T) {
+	zone := objects(t, sim.Options{}, group(yamlv2.ConfigGroupArgs{Yaml: pulumi.String(`
+{apiVersion: example.com/v1, kind: Zone, metadata: {name: z}, spec: {size: 2, hosts: [{name: a}]}}
+---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: zones}, spec: {group: example.com, scope: Cluster, names: {kind: Zone},
+ versions: [{name: v1, schema: {openAPIV3Schema: {properties: {spec: {properties: {
+   size: {default: 1}, tier: {default: gold}, absent: {properties: {a: {default: b}}}, hosts: {items: {properties: {port: {default: 80}}}}}}}}}}]}}`)}))["Zone z"]
+	if got, want := fmt.Sprint(zone.Resource.Outputs()["spec"], zone.Fields["spec"]), "map[hosts:[map[name:a port:80]] size:2 tier:gold] map[hosts:[map[name:a]] size:2]"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func TestNames(t *testing.T) {
 	generated := m{"metadata": m{"generateName": "web-"}}
 	for _, c := range []struct {

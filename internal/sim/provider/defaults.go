@@ -48,10 +48,10 @@ func applyDefaults(v, rules any, names map[string]any) any {
 	if !isMap || byKey == nil {
 		return v
 	}
-	// A rule that reads the fields beside it comes after those that do not. Of two for one field, the longer is the narrower.
+	// A rule that reads the fields beside it comes after those that do not.
 	rank := func(key string) string {
-		name, _, conditional := strings.Cut(key, " if ")
-		return fmt.Sprint(conditional, strings.HasPrefix(fmt.Sprint(byKey[key]), "="), name, " ", 9999-len(key))
+		text, _ := byKey[key].(string)
+		return fmt.Sprint(strings.Contains(key, " if "), strings.HasPrefix(text, "="), key)
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(byKey), func(a, b string) int { return strings.Compare(rank(a), rank(b)) }) {
 		target, condition, _ := strings.Cut(key, " if ")

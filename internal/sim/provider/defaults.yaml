@@ -3,7 +3,7 @@
 #   key: value          the value, or for a map each of its own fields, is set unless the object has one
 #   key?: map           the same, but only inside a map that the object has
 #   key[]: map          the same, inside each item of a list
-#   key if a=REGEXP:    only if the field a beside it matches, once the keys with no condition are set
+#   key if a=REGEXP:    only if the field a beside it matches; these come last, in alphabetical order
 #   $text $ip $time $number   a stand-in, for what differs from one cluster to the next
 #   =a                  the value of the field a beside it
 
@@ -11,11 +11,11 @@ every kind:
   metadata: {name: $text, uid: $text, resourceVersion: $text, creationTimestamp: $time, generation: $number}
 
 parts:
-  - &probe {timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3, "httpGet?": &httpGet {path: /, scheme: HTTP}}
+  - &probe {timeoutSeconds: 1, periodSeconds: 10, successThreshold: 1, failureThreshold: 3, "grpc?": {service: ""}, "httpGet?": &httpGet {path: /, scheme: HTTP}}
   - &fieldRef {"fieldRef?": {apiVersion: v1}, "resourceFieldRef?": {divisor: "0"}}
   - &container
     'imagePullPolicy if image=[^@]*:latest(@.*)?|([^@]*/)?[^:@/]*': Always
-    'imagePullPolicy if image=.*': IfNotPresent
+    'imagePullPolicy if name=.*': IfNotPresent
     terminationMessagePath: /dev/termination-log
     terminationMessagePolicy: File
     resources: {}
@@ -40,7 +40,7 @@ parts:
       hostPath?: {type: ""}
       downwardAPI?: {defaultMode: 420, "items[]": *fieldRef}
       projected?: {defaultMode: 420, "sources[]": {"serviceAccountToken?": {expirationSeconds: 3600}, "downwardAPI?": {"items[]": *fieldRef}}}
-      ephemeral?: {"volumeClaimTemplate?": {spec: {volumeMode: Filesystem}}}
+      ephemeral?: {"volumeClaimTemplate?": {metadata: {}, spec: {volumeMode: Filesystem}}}
   - &template {metadata: {}, spec: *podSpec}
   - &service {"service?": {port: 443}}
   - &webhook
@@ -76,7 +76,7 @@ Service:
     ipFamilyPolicy if type=ClusterIP|NodePort|LoadBalancer: $text
     internalTrafficPolicy if type=ClusterIP|NodePort|LoadBalancer: Cluster
 Endpoints: {"subsets[]": {"ports[]": {protocol: TCP}}}
-EndpointSlice.discovery.k8s.io: {"ports[]": {name: "", protocol: TCP}}
+EndpointSlice.discovery.k8s.io: {"ports[]": {name: "", protocol: TCP}, "endpoints[]": {conditions: {}}}
 Pod:
   spec:
     <<: *podSpec
@@ -120,10 +120,10 @@ DaemonSet.apps:
     updateStrategy: {type: RollingUpdate, rollingUpdate if type=RollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
     template: *template
 Job.batch:
-  metadata: {labels: &jobLabels {batch.kubernetes.io/controller-uid: $text, controller-uid: $text, batch.kubernetes.io/job-name: $name, job-name: $name}}
+  metadata: {labels if labels=<nil>: &jobLabels {batch.kubernetes.io/controller-uid: $text, controller-uid: $text, batch.kubernetes.io/job-name: $name, job-name: $name}}
   spec:
-    completions: 1
-    parallelism: 1
+    completions if parallelism=<nil>: 1
+    parallelism if parallelism=<nil>: 1
     backoffLimit: 6
     completionMode: NonIndexed
     suspend: false

@@ -107,13 +107,13 @@ func TestYAMLMasksWhatLostItsMark(t *testing.T) {
 }
 
 func TestAProgramThatRefusesStandInsIsMaskedWhole(t *testing.T) {
-	got := kubetest.Run(t, func(ctx *pulumi.Context) error {
+	stack := kubetest.Run(t, func(ctx *pulumi.Context) error {
 		if err := newConfigMap(ctx, "before", map[string]string{"level": "info"}); config.Require(ctx, "password") != "hunter2" {
 			return errors.Join(err, errors.New("wrong password"))
 		}
 		return newConfigMap(ctx, "after", map[string]string{"level": "debug"})
-	}, withPassword).YAML()
-	if !strings.Contains(got, "level: info") || !strings.Contains(got, "kind: ConfigMap\nmetadata: '[secret]'\ndata: '[secret]'\n") {
+	}, withPassword)
+	if got := stack.YAML(); !strings.Contains(fmt.Sprint(stack.Warnings), "in place of project:password") || !strings.Contains(got, "level: info") || !strings.Contains(got, "kind: ConfigMap\nmetadata: '[secret]'\ndata: '[secret]'\n") {
 		t.Errorf("got\n%s", got)
 	}
 }

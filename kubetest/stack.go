@@ -26,7 +26,7 @@ type Stack struct {
 	Objects []*Object
 	// Exports holds the stack's outputs, with secrets in clear and unknown values nil.
 	Exports map[string]any
-	// Warnings holds the warnings and errors that the program logged.
+	// Warnings holds the warnings and errors that the program logged, and what the run could not establish.
 	Warnings []string
 
 	t            testing.TB
@@ -62,12 +62,12 @@ func (r *Resource) DependsOn(other *Resource) bool {
 
 func (s *Stack) fill(result *sim.Result) {
 	s.Exports, s.Warnings = plainFields(result.Exports), result.Warnings
-	s.traced = sync.OnceValue(func() *sim.Result { result.TraceSecrets(); return result })
-	for _, g := range result.Gaps() {
-		if g.Field == "" {
-			s.Warnings = append(s.Warnings, g.String())
-		}
-	}
+	s.traced = sync.OnceValue(func() *sim.Result {
+		result.TraceSecrets()
+		s.warnOfGaps(result)
+		return result
+	})
+	s.warnOfGaps(result)
 	own := map[*engine.Resource]*Resource{}
 	for _, r := range result.Resources {
 		own[r] = &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: plainFields(r.Inputs), result: result.Result, source: r}
@@ -84,6 +84,15 @@ func (s *Stack) fill(result *sim.Result) {
 			APIVersion: o.APIVersion, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Patch: o.Patch,
 			Fields: plainFields(o.Fields), Resource: own[o.Resource], t: s.t, stack: s, source: o, index: i,
 		})
+	}
+}
+
+// warnOfGaps leaves out the unknown fields, which a test asks for by name.
+func (s *Stack) warnOfGaps(result *sim.Result) {
+	for _, g := range result.Gaps() {
+		if g.Field == "" && !slices.Contains(s.Warnings, g.String()) {
+			s.Warnings = append(s.Warnings, g.String())
+		}
 	}
 }
 

@@ -73,7 +73,9 @@ func watch() {
 // allBlocked reports whether each goroutine waits for one of Pulumi's outputs, or only serves a connection.
 // Any other code counts as work, even if it sleeps, since it may yet resolve an output.
 func allBlocked() bool {
-	blocked := regexp.MustCompile(`\.awaitOnce$|\(\*WorkGroup\)\.Wait$|\(\*Context\)\.wait$|\(\*Gate\)\.URN$|/stall\.|/kubetest\.await$|^testing\.|\(\*Server\)\.Serve$|/rpcutil\.Serve`)
+	// A slim build may turn a method into a function, so only parts of the names are matched.
+	blocked := regexp.MustCompile(`/pulumi/sdk/v3/go/(internal\..*(await|Wait)|pulumi\..*wait$|common/util/rpcutil\.Serve)|` +
+		`/children\..*Gate.*URN$|/stall\.|/kubetest\.await$|^testing\.|\(\*Server\)\.Serve$`)
 	plumbing := regexp.MustCompile(`^(runtime|sync|internal|syscall|os|io|bufio|net|crypto|context|google\.golang\.org|golang\.org/x|github\.com/golang/glog|go\.opentelemetry\.io)[./]`)
 	records := make([]runtime.StackRecord, 2*runtime.NumGoroutine())
 	n, ok := runtime.GoroutineProfile(records)

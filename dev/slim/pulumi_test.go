@@ -23,7 +23,7 @@ func TestPulumisOwnPackages(t *testing.T) {
 			isTraced bool
 		}{
 			"startup":    {[]string{"own logger", "flag v ", "through the engine", "handler logging."}, true},
-			"provider":   {[]string{`"topologyKey":"zone"`, "the spec is v1.PodSpecArgs", "app:index:App::app map[name:app-", "ends with <nil>"}, true},
+			"provider":   {[]string{`"topologyKey":"zone"`, "the spec is v1.PodSpecArgs", "app:index:App::app map[name:app]", "ends with <nil>"}, true},
 			"automation": {[]string{`"name":"inline"`, "result succeeded", "runtime: go", "refused: found project settings, but failed to load"}, false},
 		} {
 			t.Run(version+"/"+name, func(t *testing.T) {

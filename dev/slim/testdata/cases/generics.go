@@ -24,7 +24,7 @@ func init() {
 		}))
 		show(ctx, "key", server.Disk.Elem().Encryption().Elem().Key())
 		show(ctx, "port", server.Ports.Index(pulumix.Val(0)).Rules())
-		show(ctx, "result", genericcompute.LookupImageOutput(ctx, genericcompute.LookupImageOutputArgs{}).Window())
+		show(ctx, "result", genericcompute.LookupImageOutput(ctx, genericcompute.LookupImageOutputArgs{Family: pulumix.Ptr("a")}).Window())
 		show(ctx, "untyped", pulumix.Val(&compute.Disk{}).Untyped())
 		ordinary := must(compute.NewServer(ctx, "ordinary", nil))
 		_, isGeneric := pulumix.InputElementType(reflect.TypeOf(ordinary.Backup))

@@ -1,6 +1,6 @@
 # A provider with every construct that changes what Pulumi's Go generator writes.
 # The tests generate it several times, with another name and other options in place of the words in capitals.
-# For the generic variant, the generator writes code that does not compile from the lines that are marked as classic.
+# For the generic variant, the generator writes faulty code from the lines that are marked as classic.
 name: NAME
 version: 1.2.3
 pluginDownloadURL: github://api.github.com/example/NAME
@@ -168,7 +168,7 @@ functions:
     inputs:
       properties:
         family: {type: string}
-        schedule: {$ref: "#/types/NAME:compute:Schedule"}
+        schedule: {$ref: "#/types/NAME:compute:Schedule"} # CLASSIC
     outputs:
       required: [disk]
       properties:

@@ -30,9 +30,8 @@ func (s *Source) Answer(token, name, prefix string, given map[string]any) map[st
 		return given
 	case resource:
 		found = &shape{kind: object, fields: found.fields}
-	case object, dictionary:
-	default: // a scalar result is the only field of its answer
-		found = &shape{kind: object, fields: []field{{"result", found}}}
+	case dictionary: // a scalar result is the only entry of its answer
+		found = &shape{kind: object, fields: []field{{"result", found.item}}}
 	}
 	child := resourceName
 	if IsMadeUp(name) {

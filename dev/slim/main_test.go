@@ -123,10 +123,7 @@ func expectSame(t *testing.T, opts compare.Options, whole, slim string) string {
 			t.Errorf("%s: %s\nwhole: %.3000v\nslim:  %.3000v", c.Mode, d.Description, d.Whole, d.Slim)
 		}
 		if !c.Identical() || c.Whole.Output != c.Slim.Output {
-			says := func(run compare.Run) string {
-				return strings.TrimPrefix(run.Failure(), strings.TrimSpace(run.Output)) + run.Output
-			}
-			t.Fatalf("%s: the builds are not the same. The whole one says\n%s\nand the slim one\n%s", c.Mode, says(c.Whole), says(c.Slim))
+			t.Fatalf("%s: the builds are not the same. The whole one says\n%s\nand the slim one\n%s", c.Mode, c.Whole.Failure(), c.Slim.Failure())
 		}
 		for _, request := range c.Whole.Requests {
 			lines = append(lines, request.String())

@@ -99,7 +99,7 @@ func show(ctx *pulumi.Context, name string, o pulumi.Input) {
 }
 
 func applied[T any](value T) pulumi.Output {
-	return pulumi.Int(0).ToIntOutput().ApplyT(func(int) T { return value }).ApplyT(func(v T) T { return v })
+	return pulumi.Int(0).ToIntOutput().ApplyT(func(int) T { return value })
 }
 
 func target[T any](*T) (zero T)           { return }

@@ -1,6 +1,6 @@
 // The generic variant of an SDK, and generic functions on the ordinary one.
 //
-// want: "minutes":30
+// want: "size":"small"
 // want: "tok":"generic:compute:getImage"
 // want: untyped is compute.DiskPtrOutput
 // want: is a generic input: true
@@ -18,10 +18,7 @@ import (
 
 func init() {
 	cases["generics"] = func(ctx *pulumi.Context) {
-		server := must(genericcompute.NewServer(ctx, "server", &genericcompute.ServerArgs{
-			Backup: pulumix.Val(&genericcompute.ScheduleArgs{Window: pulumix.Val(&genericcompute.WindowArgs{Minutes: pulumix.Ptr(30)})}),
-			Disk:   pulumix.Val(&genericcompute.DiskArgs{Gigabytes: pulumix.Val(10)}),
-		}))
+		server := must(genericcompute.NewServer(ctx, "server", &genericcompute.ServerArgs{Class: pulumix.Ptr("large")}))
 		show(ctx, "key", server.Disk.Elem().Encryption().Elem().Key())
 		show(ctx, "port", server.Ports.Index(pulumix.Val(0)).Rules())
 		show(ctx, "result", genericcompute.LookupImageOutput(ctx, genericcompute.LookupImageOutputArgs{Family: pulumix.Ptr("a")}).Window())

@@ -18,6 +18,8 @@ func init() {
 				pulumi.CustomResource
 				pulumi.Input
 			}:
+				ctx.Export("secret", pulumi.ToSecret(v))
+				ctx.Export("map", pulumi.ToMap(map[string]any{"v": v}))
 				secret := pulumi.ToSecret([]any{v}).(pulumi.ArrayOutput)
 				return pulumi.All("is a resource and an input", v, pulumi.Any(v), pulumi.Map{"v": v}, pulumi.NewResourceOutput(v), secret, v.ID())
 			}

@@ -23,8 +23,7 @@ func init() {
 		show(ctx, "port", server.Ports.Index(pulumix.Val(0)).Rules())
 		show(ctx, "result", genericcompute.LookupImageOutput(ctx, genericcompute.LookupImageOutputArgs{Family: pulumix.Ptr("a")}).Window())
 		show(ctx, "untyped", pulumix.Val(&compute.Disk{}).Untyped())
-		ordinary := must(compute.NewServer(ctx, "ordinary", nil))
-		_, isGeneric := pulumix.InputElementType(reflect.TypeOf(ordinary.Backup))
+		_, isGeneric := pulumix.InputElementType(reflect.TypeOf(server.Disk.Elem()))
 		show(ctx, "by name", pulumi.String(fmt.Sprint("is a generic input: ", isGeneric)))
 	}
 }

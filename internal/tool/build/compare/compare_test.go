@@ -56,6 +56,21 @@ func TestExecutables(t *testing.T) {
 	}
 }
 
+func TestProgramThatActsOnlyInAnUpdateIsOnlyPreviewed(t *testing.T) {
+	const dir = "testdata/migrating"
+	executable, marker := filepath.Join(t.TempDir(), "program"), filepath.Join(t.TempDir(), "migrated")
+	if _, err := (gocmd.Go{Dir: dir}).Output(t.Context(), "build", "-o", executable); err != nil {
+		t.Fatal(err)
+	}
+	comparisons, err := Executables(t.Context(), Options{Dir: dir, Env: []string{"MARKER=" + marker}, Stderr: t.Output()}, executable, executable)
+	if err != nil || comparisons[1].Mode != LaterPreview || !comparisons[1].Identical() || comparisons[1].Whole.Output != "database-id" {
+		t.Errorf("got %+v, %v", comparisons, err)
+	}
+	if _, err := os.Stat(marker); err == nil {
+		t.Error("the program ran as an update")
+	}
+}
+
 func descriptions(differences []Difference) (texts []string) {
 	for _, d := range differences {
 		texts = append(texts, regexp.MustCompile(`go:\d+`).ReplaceAllString(d.Description, "go:N"))
@@ -71,5 +86,25 @@ func TestKeysOfASecretAreNotDescribed(t *testing.T) {
 	got := descriptions(differences(secret("ada"), secret("grace"), func(string) bool { return true }))
 	if want := "Invoke: args.users differs"; strings.Join(got, "\n") != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// The program is small, since each build starts from empty caches.
+func TestProgramMeasuresBothBuilds(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{"go.mod": "module example.com/infra\n\ngo 1.25\n", "main.go": "package main\n\nfunc main() {}\n"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	report, err := Program(t.Context(), Options{Dir: dir, Stderr: t.Output()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if whole, slim := report.Whole, report.Slim; whole.Time <= 0 || slim.Time <= 0 || whole.Size < 1e5 || slim.Size < 1e5 {
+		t.Errorf("the costs are %+v and %+v", whole, slim)
+	}
+	if len(report.Comparisons) != 2 || report.Comparisons[0].Identical() {
+		t.Errorf("a program that sends nothing gives %+v", report.Comparisons)
 	}
 }

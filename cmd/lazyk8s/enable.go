@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -62,14 +64,24 @@ func enableLauncher(cmd *cobra.Command, p launcher.Project) error {
 		return err
 	}
 	cmd.PrintErrf("Pulumi now builds this program with lazyk8s. Commit %s, %s, %[2]s.cmd and %s.\n", p.File, launcher.Name, launcher.AttributesFile)
+	isRequired := module != nil && module.Requirement(gomod.SDK) != nil
 	switch pin := p.Pinned(); {
-	case module != nil && module.Requirement(gomod.SDK) != nil:
+	case isRequired && isVendored(module, gomod.SDK) && !isVendored(module, builderPackage):
+		cmd.PrintErrf("note: the vendor folder lacks the builder that the scripts compile. To add it: go mod edit -tool %s && go mod vendor\n", builderPackage)
+	case isRequired:
 	case pin != "":
 		cmd.PrintErrf("The scripts pin lazyk8s at %s, so nobody else needs to install it.\n", pin)
 	default:
 		cmd.PrintErrln("note: this command has no version to pin, so builds are fast only where lazyk8s is on the PATH. To pin a checkout, add --replace PATH.")
 	}
 	return nil
+}
+
+const builderPackage = gomod.SDK + "/cmd/lazyk8s-build"
+
+func isVendored(module *gomod.File, importPath string) bool {
+	_, err := os.Stat(filepath.Join(module.Dir(), "vendor", importPath))
+	return err == nil
 }
 
 func disableLauncher(cmd *cobra.Command, p launcher.Project) error {

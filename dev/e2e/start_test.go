@@ -87,7 +87,8 @@ func (n namespace) rollOutFirstDeployment(t *testing.T, ended <-chan error) stri
 	for _, object := range []string{"replicaset/" + name, "deployment/" + name} {
 		n.kubectl(t, "annotate", object, "deployment.kubernetes.io/revision=1")
 		n.kubectl(t, "patch", object, "--subresource=status", "--type=merge", "--patch",
-			`{"status": {"replicas": 1, "readyReplicas": 1, "conditions": [{"type": "Available", "status": "True"}]}}`)
+			`{"status": {"observedGeneration": `+n.get(t, object, "{.metadata.generation}")+
+				`, "replicas": 1, "readyReplicas": 1, "conditions": [{"type": "Available", "status": "True"}]}}`)
 	}
 	return name
 }

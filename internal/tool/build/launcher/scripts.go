@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,11 +18,18 @@ var (
 	windowsScript string
 )
 
+// builderFlags are a program's flags, so that a fresh machine compiles the standard library once.
+// Only the packages that read and index source are optimised, since programs do not link them.
+var builderFlags = slices.Concat(build.Flags, []string{
+	"-gcflags=go/...=-dwarf=false",
+	"-gcflags=encoding/gob=-dwarf=false",
+	"-gcflags=github.com/lazyk8s/lazyk8s/internal/tool/build/...=-dwarf=false",
+})
+
 // fill completes a script, whose shell quotes a word with the given mark.
-// The builder is compiled as programs are, so that a fresh machine compiles the standard library once.
 func fill(script, quote, pin string) string {
 	words := func(list []string) string { return quote + strings.Join(list, quote+" "+quote) + quote }
-	return strings.NewReplacer("{{pin}}", pin, "{{flags}}", words(build.Flags), "{{environment}}", words(build.Environment)).Replace(script)
+	return strings.NewReplacer("{{pin}}", pin, "{{flags}}", words(builderFlags), "{{environment}}", words(build.Environment)).Replace(script)
 }
 
 // checkPin refuses the characters that one of the two shells would not take as text.

@@ -231,9 +231,10 @@ func (w *programWriter) input(want types.Type, depth int) string {
 func (w *programWriter) accessors(output types.Type) string {
 	var candidates []*types.Func
 	if named, ok := output.(*types.Named); ok && named.Obj().Pkg().Path() != pulumiPackage {
+		hasItems := !strings.HasPrefix(named.Obj().Pkg().Path(), sdkModule) // a preview knows Kubernetes objects, whose lists may be empty
 		for method := range named.Methods() {
 			s := method.Signature()
-			if s.Results().Len() == 1 && hasMethod(s.Results().At(0).Type(), "ApplyT") && (s.Params().Len() == 0 || method.Name() == "Index") {
+			if s.Results().Len() == 1 && hasMethod(s.Results().At(0).Type(), "ApplyT") && (s.Params().Len() == 0 || method.Name() == "Index" && hasItems) {
 				candidates = append(candidates, method)
 			}
 		}

@@ -109,7 +109,8 @@ func TestPublicPackagesLinkLittle(t *testing.T) {
 		}
 		for _, dependency := range paths[1:] {
 			own, isOwn := strings.CutPrefix(dependency, module)
-			heavy := strings.HasPrefix(dependency, "k8s.io/") && dir != "kubernetes/native" || strings.HasPrefix(dependency, "k8s.io/api/")
+			comparesQuantities := dir == "kubetest" && dependency == "k8s.io/apimachinery/pkg/api/resource"
+			heavy := strings.HasPrefix(dependency, "k8s.io/") && dir != "kubernetes/native" && !comparesQuantities || strings.HasPrefix(dependency, "k8s.io/api/")
 			if isOwn && !allowed(own) || heavy {
 				t.Errorf("%s imports %s", dir, dependency)
 			}

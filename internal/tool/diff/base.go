@@ -52,7 +52,7 @@ func (r *run) prepareBase(ctx context.Context) error {
 			p.baseEnv = append(p.baseEnv, "GOWORK="+inBase)
 		}
 	}
-	return nil
+	return r.files.Seal()
 }
 
 // shareSettings gives the base each stack file that Git ignores.

@@ -56,7 +56,7 @@ func Run(ctx context.Context, arg string, opts Options, stderr io.Writer) (_ *re
 	if r.files, err = r.repository.Copy(ctx, r.commit); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, r.files.Remove()) }()
+	defer func() { err = errors.Join(err, r.files.Close()) }()
 	r.report.Base, r.report.Notes = fmt.Sprintf("%s (%.7s)", r.Base, r.commit), append(r.report.Notes, r.files.Warnings...)
 
 	if err := r.findProjects(); err != nil {

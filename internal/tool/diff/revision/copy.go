@@ -14,7 +14,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
-// maxAge is how long the files of a command that was killed stay in the cache.
+// maxAge is how long a copy that is not used stays in the cache.
 const maxAge = 24 * time.Hour
 
 // A Copy is a commit's files, in the user's cache folder.
@@ -27,11 +27,12 @@ type Copy struct {
 	repository Repository
 	commit     string
 	links      []string // the files that are symbolic links
+	local      bool     // what it holds depends on the working tree
 	top        string   // stands for the root of the file system
 	unlock     func()
 }
 
-// Copy writes out a commit and its submodules. Call [Copy.Remove] when done.
+// Copy writes out a commit and its submodules. Call [Copy.Close] when done.
 //
 // Every copy of one repository is made in the same folder, one at a time, so a program
 // that was built there before is not linked again.
@@ -49,19 +50,30 @@ func (r Repository) Copy(ctx context.Context, commit string) (*Copy, error) {
 	if c.unlock, err = store.Lock(ctx, key); err != nil {
 		return nil, err
 	}
-	if err = robustio.RemoveAll(c.top); err == nil {
+	if s, intact := c.sealed(); intact {
+		c.Files, c.links = s.Files, s.Links
+		return c, nil
+	}
+	if err = c.remove(); err == nil {
 		err = c.extract(ctx, r, commit)
 	}
 	if err != nil {
-		return nil, errors.Join(err, c.Remove())
+		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
 }
 
-// Remove deletes the copy.
-func (c *Copy) Remove() error {
+// Close deletes the copy, unless it is as [Copy.Seal] found it.
+func (c *Copy) Close() error {
 	defer c.unlock()
-	return robustio.RemoveAll(c.top)
+	if _, intact := c.sealed(); intact {
+		return nil
+	}
+	return c.remove()
+}
+
+func (c *Copy) remove() error {
+	return errors.Join(os.RemoveAll(c.sealFile()), robustio.RemoveAll(c.top))
 }
 
 // Path returns the place in the copy that stands for an absolute path. The copy has the same folders above
@@ -111,7 +123,7 @@ func (c *Copy) Share(path string) error {
 	if (Repository{path}).contains(c.repository.Root) || (Repository{path}).contains(c.top) {
 		return fmt.Errorf("%s holds the whole repository or the cache folder. Name a file or folder inside it", path)
 	}
-	if info.IsDir() {
+	if c.local = true; info.IsDir() {
 		if err := c.clear(path); err != nil {
 			return err
 		}

@@ -55,7 +55,7 @@ func (c *Copy) relink(ctx context.Context, name string, isWork bool) error {
 	}
 	for _, use := range uses {
 		if dir := resolve(filepath.Dir(name), use.Path); !exists(c.Path(dir)) && c.repository.tracks(ctx, dir) {
-			use.Syntax.Token, changed = nil, true // the module is newer than the commit
+			use.Syntax.Token, changed, c.local = nil, true, true // the module is newer than the commit
 		} else {
 			point(use.Syntax, use.Path)
 		}

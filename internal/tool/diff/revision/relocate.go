@@ -35,6 +35,7 @@ func (c *Copy) Relocate(text string) string {
 func (c *Copy) RelocateFiles(ctx context.Context) error {
 	for _, link := range c.links {
 		if target, err := os.Readlink(c.Path(link)); err == nil && c.Relocate(target) != target {
+			c.local = true
 			if err := c.clear(link); err != nil {
 				return err
 			}
@@ -53,8 +54,8 @@ func (c *Copy) RelocateFiles(ctx context.Context) error {
 			continue
 		}
 		text, err := os.ReadFile(c.Path(path))
-		if err == nil {
-			err = c.write(path, []byte(c.Relocate(string(text))), info.Mode())
+		if relocated := c.Relocate(string(text)); relocated != string(text) {
+			c.local, err = true, c.write(path, []byte(relocated), info.Mode())
 		}
 		if err != nil {
 			return err

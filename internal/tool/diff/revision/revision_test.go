@@ -59,7 +59,7 @@ func copyOf(t *testing.T, r Repository, commit string) *Copy {
 	t.Helper()
 	c, err := r.Copy(t.Context(), commit)
 	must(t, err)
-	t.Cleanup(func() { must(t, c.Remove()) })
+	t.Cleanup(func() { must(t, c.Close()) })
 	return c
 }
 
@@ -114,7 +114,7 @@ func TestCopyIsACheckoutThatTouchesNothing(t *testing.T) {
 	if got := c.Original("open " + c.Path(dir)); got != "open "+dir {
 		t.Errorf("the original text is %q", got)
 	}
-	must(t, c.Remove())
+	must(t, c.Close())
 	wantFiles(t, snapshot(t, dir, true), before)
 	if exists(c.Path(dir)) {
 		t.Error("the copy is still there")

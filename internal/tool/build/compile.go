@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/overlay"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
@@ -62,7 +63,7 @@ var (
 )
 
 // trySlim calls attempt with slim copies. When the copy of a module does not compile, it tries again with that module whole.
-// A copy lacks nothing that other code names, so an error in any other package is the program's own, and is returned at once.
+// An error in any other package is the program's own, and is returned at once, unless it is about something that was left out.
 func (b *builder) trySlim(ctx context.Context, packages []*listedPackage, scratch string, attempt func(slimCopies) ([]byte, error)) (slimCopies, []byte, error) {
 	s, err := b.newSlimmer(packages)
 	for err == nil {
@@ -85,7 +86,11 @@ func (b *builder) trySlim(ctx context.Context, packages []*listedPackage, scratc
 		switch {
 		case hasNewWhole:
 		case failedPackage.Match(messages) && sourceError.Match(messages):
-			return copies, messages, err
+			restored, restoreErr := s.program.Restore(messages)
+			if restored == nil || restoreErr != nil {
+				return copies, messages, err
+			}
+			s.fallbacks = append(s.fallbacks, "built a second time, because the slim copies lacked "+strings.Join(restored, ", "))
 		default: // the go command or the linker refused
 			return slimCopies{}, nil, notSlimmedError{fmt.Errorf("the slim copies do not build: %s", firstError(string(messages)))}
 		}

@@ -133,7 +133,7 @@ func (s *slimmer) copies(ctx context.Context, scratch string) (slimCopies, error
 		return slimCopies{}, err
 	}
 
-	copies := slimCopies{summary: Summary{sdks.Summary, s.fallbacks}, areSmall: len(s.fallbacks) == 0}
+	copies := slimCopies{summary: Summary{sdks.Summary, s.fallbacks}, areSmall: len(s.isWhole) == 0}
 	copies.summary.HasHooks = pulumi.Summary.HasHooks
 	for _, cut := range []storedCut{sdks, pulumi} {
 		copies.copied, copies.packages = append(copies.copied, cut.Layer.Copied...), slices.AppendSeq(copies.packages, maps.Keys(cut.Sizes))

@@ -13,7 +13,7 @@ import (
 
 // SDKsKey names the result of [Program.CutSDKs], and costs far less. An edit that names nothing new leaves it as it is.
 func (p *Program) SDKsKey() (string, error) {
-	parts := []string{p.version}
+	parts := append([]string{p.version}, p.restored...)
 	for _, pkg := range p.list {
 		key := pkg.Key
 		if pkg.IsEdited {
@@ -86,7 +86,15 @@ func (p *Program) markSDKs() ([]*index.Index, *mark.Result, error) {
 		}
 	}
 	indexes = append(indexes, p.nearMisses(indexes))
-	return indexes, mark.Mark(indexes), nil
+	for _, x := range indexes {
+		for i := range x.Parts {
+			if part := &x.Parts[i]; part.To > 0 && slices.Contains(p.restored, part.Label) {
+				part.When = index.Any(index.Always)
+			}
+		}
+	}
+	p.sdks, p.marked = indexes, mark.Mark(indexes)
+	return p.sdks, p.marked, nil
 }
 
 // nearMisses keeps each declaration that the user's code names in the wrong case, since the compiler's message suggests it.

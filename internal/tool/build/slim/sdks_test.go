@@ -138,34 +138,35 @@ func TestWhatAProgramKeepsOfAnSDK(t *testing.T) {
 			kept: []string{"RegisterOutputType(RuleOutput{})", "ToRuleOutput", "type Filter struct", "pulumi.Input; ToLimitOutput()"},
 			gone: []string{accessor, filters, limitMethods, limitRegistration, queueFields, linkFields, resource},
 		},
-		"a constructor, misspelt":    {body: "cloud.NewBUCKET()", kept: []string{"func NewBucket"}},
-		"references and ToMap":       {body: references + "m := pulumi.ToMap(v)", kept: []string{queueFields}},
-		"references and values":      {body: references + "_ = cloud.BucketArgs{Values: pulumi.ToMap(v)}", gone: []string{queueFields}},
-		"an accessor":                {body: bucket + "b.Rule.Filter()", kept: []string{accessor, filters}},
-		"an accessor, misspelt":      {body: bucket + "b.Rule.filter()", kept: []string{accessor}},
-		"a resource's method":        {body: bucket + "b.Sign(ctx)", kept: []string{resource}},
-		"an interface's method":      {body: bucket + "var _ interface{ Filter() pulumi.Output }", kept: []string{accessor}},
-		"a plain type":               {body: "var _ cloud.Filter", kept: []string{filters}, gone: []string{"Bucket"}},
-		"a plain type's field":       {body: "_ = cloud.Rule{}.Filter", kept: []string{filters}},
-		"what implements an input":   {body: bucket + "_ = cloud.LimitOutput{}", kept: []string{limitMethods}, gone: []string{limitRegistration}},
-		"an input by its name":       {body: "var _ cloud.LimitInput", kept: []string{limitMethods, limitRegistration}},
-		"references":                 {body: references, kept: []string{linkFields}, gone: []string{queueFields}},
-		"reflection alone":           {body: bucket, imports: "encoding/json", gone: []string{queueFields, accessor, filters}},
-		"references and reflection":  {body: references, imports: "encoding/json", kept: []string{queueFields}},
-		"references and a verb":      {body: references + `fmt.Printf("%+v", r)`, imports: "fmt", kept: []string{queueFields}},
-		"an untyped field and json":  {body: bucket + "_ = b.Extra", imports: "encoding/json", kept: []string{queueFields}},
-		"references and ToOutput":    {body: references + "o := pulumi.ToOutput(r)", kept: []string{queueFields}},
-		"references and a secret":    {body: references + "ctx.Export(``, pulumi.ToSecret(r)); _ = pulumi.ToSecret(s).(pulumi.StringOutput)", gone: []string{queueFields}},
-		"a template":                 {body: bucket, imports: "text/template", kept: []string{accessor, resource}, gone: []string{limitMethods}},
-		"a library that sees no SDK": {body: references, imports: "example.com/helper", library: helper("reflect.ValueOf(v)"), kept: []string{queueFields}},
-		"a copier":                   {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).NumMethod() == 0"), gone: []string{accessor, filters}},
-		"a copier and ToOutput":      {body: bucket + "o := pulumi.ToOutput(v)", imports: "example.com/helper", library: helper("reflect.ValueOf(v)"), kept: []string{filters, limitRegistration}},
-		"a method by any name":       {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).MethodByName(name)"), kept: []string{accessor, limitMethods}},
-		"a method by another name":   {body: bucket, imports: "example.com/helper", library: helper(`reflect.ValueOf(v).MethodByName("Other")`), gone: []string{accessor}},
-		"a component provider":       {body: bucket, imports: dialect.PulumiPackage + "/provider", kept: []string{limitMethods, limitRegistration}},
-		"a variable named like it":   {body: "cloud := 1; cloud.NewBucket()", gone: []string{"NewBucket"}},
-		"a linkname":                 {body: "}\n//go:linkname f " + cloud + ".NewBucket\nfunc f() {", kept: []string{"func NewBucket"}},
-		"a syntax error":             {body: bucket + "if {", kept: []string{"func NewBucket"}},
+		"a constructor, misspelt":     {body: "cloud.NewBUCKET()", kept: []string{"func NewBucket"}},
+		"references and ToMap":        {body: references + "m := pulumi.ToMap(v)", kept: []string{queueFields}},
+		"references and values":       {body: references + "_ = cloud.BucketArgs{Values: pulumi.ToMap(v)}", gone: []string{queueFields}},
+		"an accessor":                 {body: bucket + "b.Rule.Filter()", kept: []string{accessor, filters}},
+		"an accessor, misspelt":       {body: bucket + "b.Rule.filter()", kept: []string{accessor}},
+		"a resource's method":         {body: bucket + "b.Sign(ctx)", kept: []string{resource}},
+		"an interface's method":       {body: bucket + "var _ interface{ Filter() pulumi.Output }", kept: []string{accessor}},
+		"a plain type":                {body: "var _ cloud.Filter", kept: []string{filters}, gone: []string{"Bucket"}},
+		"a plain type's field":        {body: "_ = cloud.Rule{}.Filter", kept: []string{filters}},
+		"what implements an input":    {body: bucket + "_ = cloud.LimitOutput{}", kept: []string{limitMethods}, gone: []string{limitRegistration}},
+		"an input by its name":        {body: "var _ cloud.LimitInput", kept: []string{limitMethods, limitRegistration}},
+		"references":                  {body: references, kept: []string{linkFields}, gone: []string{queueFields}},
+		"reflection alone":            {body: bucket, imports: "encoding/json", gone: []string{queueFields, accessor, filters}},
+		"references and reflection":   {body: references, imports: "encoding/json", kept: []string{queueFields}},
+		"references and a verb":       {body: references + `fmt.Printf("%+v", r)`, imports: "fmt", kept: []string{queueFields}},
+		"an untyped field and json":   {body: bucket + "_ = b.Extra", imports: "encoding/json", kept: []string{queueFields}},
+		"references and ToOutput":     {body: references + "o := pulumi.ToOutput(r)", kept: []string{queueFields}},
+		"references and a secret":     {body: references + "ctx.Export(``, pulumi.ToSecret(r)); _ = pulumi.ToSecret(s).(pulumi.StringOutput)", gone: []string{queueFields}},
+		"a template":                  {body: bucket, imports: "text/template", kept: []string{accessor, resource}, gone: []string{limitMethods}},
+		"a library that sees no SDK":  {body: references, imports: "example.com/helper", library: helper("reflect.ValueOf(v)"), kept: []string{queueFields}},
+		"a copier":                    {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).NumMethod() == 0"), gone: []string{accessor, filters}},
+		"a copier and ToOutput":       {body: bucket + "o := pulumi.ToOutput(v)", imports: "example.com/helper", library: helper("reflect.ValueOf(v)"), kept: []string{filters, limitRegistration}},
+		"a method by any name":        {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).MethodByName(name)"), kept: []string{accessor, limitMethods}},
+		"a method by another name":    {body: bucket, imports: "example.com/helper", library: helper(`reflect.ValueOf(v).MethodByName("Other")`), gone: []string{accessor}},
+		"a component provider":        {body: bucket, imports: dialect.PulumiPackage + "/provider", kept: []string{limitMethods, limitRegistration}},
+		"a variable named like it":    {body: "switch cloud := r.(type) { case *cloud.Queue: }", kept: []string{queueFields}},
+		"an interface for a resource": {body: bucket + "var _ interface{ Sign(*pulumi.Context) error }", kept: []string{resource}},
+		"a linkname":                  {body: "}\n//go:linkname f " + cloud + ".NewBucket\nfunc f() {", kept: []string{"func NewBucket"}},
+		"a syntax error":              {body: bucket + "if {", kept: []string{"func NewBucket"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProgram(t, cloudSDK, c.library, mainWith(c.body, append(strings.Fields(c.imports), cloud)...))
@@ -266,4 +267,22 @@ func TestWhy(t *testing.T) {
 	if _, err := p.Why("Nothing"); err == nil {
 		t.Error("an unknown name is no error")
 	}
+}
+
+func TestWhatTheCompilerMissesIsRestored(t *testing.T) {
+	p := newProgram(t, cloudSDK, mainWith("cloud.NewBucket(ctx, nil)", cloud))
+	messages := []byte("./main.go:3:1: undefined: cloud.Typo\n./main.go:4:1: undefined: cloud.Policy\n" +
+		"./main.go:5:1: o.Filter undefined (type cloud.RuleOutput has no field or method Filter)\n" +
+		"./main.go:6:1: *cloud.Bucket does not implement Signer (missing method Sign)\n" +
+		"./main.go:7:1: b.Filter undefined (type *cloud.Bucket has no field or method Filter)\n")
+	for _, want := range []string{"Bucket.Sign RuleOutput.Filter Policy", ""} {
+		if restored, err := p.Restore(messages); err != nil || strings.Join(restored, " ") != want {
+			t.Errorf("restored %q, %v; want %q", restored, err, want)
+		}
+	}
+	cut, err := p.CutSDKs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, textAfter(t, p, cut, cloud), []string{"type Policy struct", ") Filter()", ") Sign("}, []string{"PolicyOutput"})
 }

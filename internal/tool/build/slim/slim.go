@@ -20,6 +20,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/mark"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
@@ -50,6 +51,12 @@ type Program struct {
 	// version changes with the rules, and store holds indexes.
 	version string
 	store   cache.Store
+
+	// restored holds the labels of parts that stay whatever the rules say.
+	restored []string
+	// sdks and marked are the result of markSDKs, once it has been called.
+	sdks   []*index.Index
+	marked *mark.Result
 }
 
 // A Cut holds the files that take the place of a program's own.

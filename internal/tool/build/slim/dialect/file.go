@@ -110,6 +110,10 @@ func (f *file) uses(level index.Level, root ast.Node, skip ...ast.Node) (facts [
 		case *ast.SelectorExpr:
 			path, name := f.qualified(node)
 			if path == "" {
+				// The parser takes the cases of "switch eks := r.(type)" to be in the variable's scope.
+				if qualifier, ok := node.X.(*ast.Ident); ok && f.imports[qualifier.Name] != "" {
+					facts = append(facts, f.Fact(f.imports[qualifier.Name], node.Sel.Name, level))
+				}
 				ast.Inspect(node.X, visit)
 				return false
 			}

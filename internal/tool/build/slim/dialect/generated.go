@@ -199,13 +199,21 @@ func (f *file) addMethod(from token.Pos, function *ast.FuncDecl) bool {
 		_, resultName := f.Spell(result)
 		m.isAccessor = strings.HasSuffix(resultName, "Output")
 	}
-	if parameters := function.Type.Params.List; len(parameters) > 0 {
-		first, _ := f.typeName(parameters[0].Type, index.Needed)
-		m.callsProvider = first == f.Fact(PulumiPackage, "Context", index.Needed) && token.IsExported(m.name)
-	}
+	m.callsProvider = f.takesContext(function.Type) && token.IsExported(m.name)
 	m.part = f.add(from, function.End(), index.Part{Label: m.receiver + "." + m.name, When: index.Any(receiver), Needs: needs})
 	f.methods = append(f.methods, m)
 	return true
+}
+
+// takesContext reports whether a function's first parameter could be a *pulumi.Context, as that of a resource's method is.
+func (f *file) takesContext(signature *ast.FuncType) bool {
+	if len(signature.Params.List) == 0 {
+		return false
+	}
+	first, _ := f.typeName(signature.Params.List[0].Type, index.Needed)
+	path, name := f.Spell(first)
+	// Other code may write it with an alias or a type parameter.
+	return path == PulumiPackage && name == "Context" || !f.isGenerated && f.source.SeesPulumi && path == f.Path
 }
 
 // elementOf finds T in a body such as "return reflect.TypeOf((*[]T)(nil)).Elem()". It returns Always for a type of no SDK.
@@ -270,11 +278,17 @@ func (f *file) calls(root ast.Node) (facts []index.Fact) {
 	return facts
 }
 
-// interfaceMethods returns the facts about an interface's methods that an accessor could be.
+// interfaceMethods returns the facts about an interface's methods that an accessor or a resource's method could be.
 func (f *file) interfaceMethods(methods *ast.InterfaceType) (facts []index.Fact) {
 	for _, method := range methods.Methods.List {
 		signature, _ := method.Type.(*ast.FuncType)
-		if signature == nil || signature.Results.NumFields() != 1 {
+		if signature == nil {
+			continue
+		}
+		if f.takesContext(signature) {
+			facts = append(facts, f.member(method.Names[0].Name, index.Called))
+		}
+		if signature.Results.NumFields() != 1 {
 			continue
 		}
 		switch result := signature.Results.List[0].Type; result.(type) {

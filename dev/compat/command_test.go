@@ -41,7 +41,8 @@ func readHelp(t *testing.T, command string, path []string) (flags map[string]fla
 	_, flagList, _ := strings.Cut(help, "\nFlags:\n")
 	flags = map[string]flag{}
 	for _, match := range flagLine.FindAllStringSubmatch(flagList, -1) {
-		flags[match[2]] = flag{shorthand: match[1], takesValue: match[3] != "", defaultValue: strings.Trim(match[4], `"`)}
+		usual, _, _ := strings.Cut(match[4], ", or with ") // another form of the command may have another default
+		flags[match[2]] = flag{shorthand: match[1], takesValue: match[3] != "", defaultValue: strings.Trim(usual, `"`)}
 	}
 	if list := commandList.FindStringSubmatch(help); list != nil {
 		for line := range strings.Lines(list[1]) {

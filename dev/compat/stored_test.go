@@ -63,10 +63,13 @@ func TestRenderedFoldersStayAsTheyAre(t *testing.T) {
 
 func TestValuesFilesGiveTheSameObjects(t *testing.T) {
 	user := secondRelease.newProject(t, "values")
-	want := user.run(t, secondRelease.command(t), "render", "--values", "values.yaml")
+	want := user.run(t, secondRelease.command(t), "render", "--show-secrets", "--values", "values.yaml")
 	user.upgrade(t)
-	if got := user.run(t, currentCommand(t), "render", "--values", "values.yaml"); got != want || !strings.Contains(got, "192.0.2.1") {
+	if got := user.run(t, currentCommand(t), "render", "--show-secrets", "--values", "values.yaml"); got != want || !strings.Contains(got, "192.0.2.1") {
 		t.Errorf("the program rendered as:\n%s\nand renders as:\n%s", want, got)
+	}
+	if got := user.run(t, currentCommand(t), "render", "--values", "values.yaml"); strings.Contains(got, "an example") {
+		t.Errorf("the value with the tag !secret is shown:\n%s", got)
 	}
 }
 

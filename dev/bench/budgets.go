@@ -44,17 +44,25 @@ var budgets = func() (all []budget) {
 		}
 	}
 
-	ofOfficial := func(s side, m metric, limit, goal float64) {
-		add(figure{"web", s, m}, figure{"web-official", plain, m}, limit, goal)
+	ofOfficial := func(program string, s side, m metric, limit, goal float64) {
+		add(figure{program, s, m}, figure{program + "-official", plain, m}, limit, goal)
 	}
-	ofOfficial(slim, coldCPU, 0.15, 0.07)
-	ofOfficial(slim, sizeAbove, 0.05, 0.01)
+	ofOfficial("web", slim, coldCPU, 0.15, 0.07)
+	ofOfficial("platform", slim, coldCPU, 0.05, 0.02)
+	ofOfficial("web", slim, sizeAbove, 0.05, 0.01)
+	ofFloor("web", coldMemory, 1.15, 1.0)
 	// These guard our SDK's plain build against regressions. All but the first are a fifth above what was measured when they were set.
-	ofOfficial(plain, coldCPU, 0.38, 0)
-	ofOfficial(plain, coldMemory, 0.46, 0)
-	ofOfficial(plain, editCPU, 0.44, 0)
-	ofOfficial(plain, sizeAbove, 0.46, 0)
-	ofOfficial(plain, sdkInit, 0.54, 0)
+	ofOfficial("web", plain, coldCPU, 0.38, 0)
+	ofOfficial("web", plain, coldMemory, 0.46, 0)
+	ofOfficial("web", plain, editCPU, 0.44, 0)
+	ofOfficial("web", plain, sizeAbove, 0.46, 0)
+	ofOfficial("web", plain, sdkInit, 0.54, 0)
+	ofOfficial("manifest", plain, coldCPU, 0.022, 0)
+	ofOfficial("manifest", plain, coldMemory, 0.2, 0)
+	ofOfficial("manifest", plain, sizeAbove, 0.015, 0)
+	ofOfficial("manifest", plain, sdkInit, 0.008, 0)
+	ofOfficial("platform", plain, coldCPU, 0.18, 0)
+	ofOfficial("platform", plain, editCPU, 0.29, 0)
 	return all
 }()
 

@@ -22,7 +22,8 @@ var sections = []section{
 	{"fresh", "the launcher with every cache empty", func(p program) bool { return p.isFresh }, (*workspace).measureFresh},
 	{"slim", "the launcher with Pulumi compiled", func(program) bool { return true }, (*workspace).measureSlim},
 	{"test", `"lazyk8s test"`, func(p program) bool { return p.isTested }, (*workspace).measureSlimTest},
-	{"plain", `"go build" and "go test", which take nearly all the time`, func(p program) bool { return !p.isSlimOnly }, (*workspace).measurePlain},
+	{"plain", `"go build" and "go test", which take nearly all the time`, func(p program) bool { return !p.isOptional }, (*workspace).measurePlain},
+	{"groups", `"go build" of the programs that compile every API group of the official SDK`, func(p program) bool { return p.isOptional }, (*workspace).measurePlain},
 	{"preview", `"pulumi preview" on the real stack`, func(p program) bool { return p.name == "web" || p.name == "web-official" }, (*workspace).measurePreviews},
 }
 

@@ -25,8 +25,8 @@ type program struct {
 	newType string
 	// isFresh and isTested say whether it is measured from empty caches, and under "go test".
 	isFresh, isTested bool
-	// isSlimOnly spares a plain build that would take many minutes and tell nothing new.
-	isSlimOnly bool
+	// isOptional puts its plain build in a section of its own, since the official SDK's takes many minutes.
+	isOptional bool
 }
 
 var floor = program{name: "floor", title: "Pulumi alone", source: "bench/testdata/floor"}
@@ -40,9 +40,9 @@ var programs = []program{
 	{name: "azure", title: "Azure with YAML", source: "clouds/azure", newType: "github.com/pulumi/pulumi-azure-native-sdk/containerservice/v3 NewAgentPool"},
 	{name: "web-official", title: "web, official SDK", source: "bench/testdata/web", isTwin: true},
 	{name: "manifest", title: "manifest, lazyk8s", source: "bench/testdata/manifest", isOurs: true},
-	{name: "manifest-official", title: "manifest, official SDK", source: "bench/testdata/manifest", isTwin: true, isSlimOnly: true},
-	{name: "platform", title: "platform, lazyk8s", source: "bench/testdata/platform", isOurs: true, isSlimOnly: true},
-	{name: "platform-official", title: "platform, official SDK", source: "bench/testdata/platform", isTwin: true, isSlimOnly: true},
+	{name: "manifest-official", title: "manifest, official SDK", source: "bench/testdata/manifest", isTwin: true, isOptional: true},
+	{name: "platform", title: "platform, lazyk8s", source: "bench/testdata/platform", isOurs: true, isOptional: true},
+	{name: "platform-official", title: "platform, official SDK", source: "bench/testdata/platform", isTwin: true, isOptional: true},
 	{name: "tenants", title: "GKE with templates and a logger", source: "clouds/tenants", newType: "github.com/pulumi/pulumi-gcp/sdk/v8/go/gcp/storage NewNotification"},
 	{name: "shop", title: "24 AWS packages", source: "clouds/shop", newType: "github.com/pulumi/pulumi-aws/sdk/v7/go/aws/rds NewCluster"},
 }

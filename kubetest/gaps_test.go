@@ -61,6 +61,13 @@ func TestRequireInsideAnApplierIsAnError(t *testing.T) {
 	if got := kubetest.Run(t, late, kubetest.Options{Config: map[string]string{"size": "3"}}).Exports["x"]; got != "3" {
 		t.Errorf("got %v", got)
 	}
+
+	const prefix = "pool"
+	expectError(t, func(ctx *pulumi.Context) error {
+		settings := config.New(ctx, "")
+		ctx.Export("x", pulumi.String("x").ToStringOutput().ApplyT(func(string) int { return settings.RequireInt(prefix + "Size") }))
+		return nil
+	}, kubetest.Options{Secrets: map[string]string{"poolSize": "hunter2"}}, "poolSize does not have the type")
 }
 
 func TestAProgramThatWaitsForItselfIsAnError(t *testing.T) {

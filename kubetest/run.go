@@ -9,11 +9,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"reflect"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +22,6 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/charts"
-	"github.com/lazyk8s/lazyk8s/internal/tool/program/appliers"
 )
 
 // Options describe the world that a program runs in. The zero value is an empty one.
@@ -98,18 +94,18 @@ func (o Options) run(program pulumi.RunFunc, prior provider.Prior) (*sim.Result,
 		return nil, err
 	}
 	opts.Provider.Prior = prior
-	dir, _ := os.Getwd()
-	entry := runtime.FuncForPC(reflect.ValueOf(program).Pointer())
-	file, line := entry.FileLine(entry.Entry())
-	source := appliers.Read(dir, manifest.Position{Source: sim.GoFile(dir, file), Line: line})
-	for _, key := range source.RequiredLate() {
-		// The namespace may be given elsewhere in the code.
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(opts.Config)), func(set string) bool { return strings.HasSuffix(":"+set, ":"+key) }) {
-			return nil, missingKey(key)
-		}
-	}
+	source, sourceErr := sourceOf(program)
+	required := source.RequiredLate()
 	result, err := sim.Run(opts, func(session sim.Session) error {
-		return await(session, catchConfigPanic(program), func(info *pulumi.RunInfo) {
+		checked := func(ctx *pulumi.Context) error {
+			for _, requirement := range required {
+				if err := checkEarly(ctx, session.Config, requirement); err != nil {
+					return err
+				}
+			}
+			return program(ctx)
+		}
+		return await(session, catchConfigPanic(checked), func(info *pulumi.RunInfo) {
 			*info = pulumi.RunInfo{
 				Organization: opts.Organization, Project: opts.Project, Stack: opts.Stack, DryRun: true,
 				Config: session.Config, ConfigSecretKeys: opts.SecretKeys, MonitorAddr: session.Addr, EngineAddr: session.Addr,
@@ -119,7 +115,9 @@ func (o Options) run(program pulumi.RunFunc, prior provider.Prior) (*sim.Result,
 	if err != nil {
 		return nil, err
 	}
-	source.Suspected(result)
+	if source.Suspected(result); sourceErr != nil {
+		result.AddGap(gap.MissingObjects, manifest.Position{}, "the test's source cannot be read, so an ApplyT that Pulumi skips would not be noticed: "+sourceErr.Error())
+	}
 	if _, err = (gap.Policy{AllowUnknown: o.AllowUnknown}).Decide(result.Gaps()); err != nil || sim.CheckOwners(result.Objects) != nil {
 		result.TraceSecrets() // the errors name objects
 		_, err = gap.Policy{AllowUnknown: o.AllowUnknown}.Decide(result.Gaps())
@@ -148,22 +146,15 @@ func await(session sim.Session, program pulumi.RunFunc, option pulumi.RunOption)
 	}
 }
 
-func missingKey(key string) error {
-	return fmt.Errorf("the configuration value %s is required, but is not set; add it to Options.Config or Options.Secrets", key)
-}
-
 // catchConfigPanic turns the panic of Pulumi's config.Require functions into an error.
 // Any other panic is a fault in the program, and goes on with its stack trace.
 func catchConfigPanic(program pulumi.RunFunc) pulumi.RunFunc {
 	return func(ctx *pulumi.Context) (err error) {
 		defer func() {
 			cause := recover()
-			switch fault, ok := sim.ParseConfigPanic(ctx.Project(), fmt.Sprint(cause)); {
-			case fault.Missing:
-				err = missingKey(fault.Key)
-			case ok:
-				err = fmt.Errorf("the configuration value %s does not have the type that the program requires", fault.Key)
-			case cause != nil:
+			if fault, ok := sim.ParseConfigPanic(ctx.Project(), fmt.Sprint(cause)); ok {
+				err = configError(fault)
+			} else if cause != nil {
 				panic(cause)
 			}
 		}()

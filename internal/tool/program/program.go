@@ -133,11 +133,7 @@ func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *R
 	}, func(session sim.Session) error { return process.run(ctx, session) })
 	if err == nil {
 		result.TraceSecrets()
-		if p.built.ReportsSkips {
-			err = appliers.Reported(ctx, result, gocmd.Go{Dir: stack.Dir, Env: p.env}, skips)
-		} else {
-			appliers.Read(stack.Dir, manifest.Position{}).Suspected(result)
-		}
+		err = p.noteSkips(ctx, result, stack.Dir, skips.Name())
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -159,6 +155,18 @@ func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *R
 		}
 	}
 	return &Result{result, stack}, nil
+}
+
+// noteSkips adds the gaps of skipped functions, from the program's report if it makes one.
+func (p *Program) noteSkips(ctx context.Context, result *sim.Result, dir, reportFile string) error {
+	read := func() (*appliers.Source, error) { return appliers.Read(ctx, gocmd.Go{Dir: dir, Env: p.env}) }
+	if p.built.ReportsSkips {
+		report, err := os.ReadFile(reportFile)
+		return errors.Join(err, appliers.Reported(result, dir, string(report), read))
+	}
+	source, err := read()
+	source.Program(manifest.Position{}).Suspected(result)
+	return err
 }
 
 func secretsOf(stack *project.Stack) *sim.Secrets {

@@ -1,163 +1,226 @@
 package appliers
 
 import (
+	"bytes"
+	"context"
+	"encoding/json"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
-// A source is the syntax of a package, and of the hand-written packages of its own module that it imports.
-type source struct {
+const (
+	pulumiModule  = "github.com/pulumi/pulumi/sdk/v3"
+	pulumiPackage = pulumiModule + "/go/pulumi"
+)
+
+// A Source is a program's own code, with that of each library which depends on Pulumi and so could hold a context.
+// All other packages are left empty, since checking their types would take seconds. They are Pulumi, SDKs,
+// and code that knows nothing of Pulumi, and none of them creates a resource unless it is given the means.
+type Source struct {
 	fset      *token.FileSet
+	info      types.Info
+	packages  map[string]*listed
 	functions []ast.Node
-	// Only code that can reach a *pulumi.Context can create a resource. These names help to tell.
-	contexts map[string]bool
-	// bodies has the functions and types of each name, and nil for a field or a parameter that holds a function.
-	bodies map[string][]ast.Node
+	// values has the declaration of each function, and what is assigned to each variable. Nil may be anything.
+	values map[types.Object][]ast.Node
+	// members has the methods, and the fields that hold functions, by name.
+	members map[string][]types.Object
 }
 
-// read reads the package in dir. It has compiled, so a file that does not parse is not part of it.
-func read(dir string, tests bool) *source {
-	s := &source{fset: token.NewFileSet(), contexts: map[string]bool{"ctx": true}, bodies: map[string][]ast.Node{}}
-	root, module := sim.UserCode(dir)
-	for i, dirs := 0, []string{dir}; i < len(dirs); i++ {
-		entries, _ := os.ReadDir(dirs[i])
-		for _, entry := range entries {
-			name := entry.Name()
-			if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, ".gen.go") || strings.HasSuffix(name, "_test.go") && (i > 0 || !tests) {
-				continue
-			}
-			file, err := parser.ParseFile(s.fset, filepath.Join(dirs[i], name), nil, parser.SkipObjectResolution)
-			if err != nil {
-				continue
-			}
-			for _, spec := range file.Imports {
-				path, _ := strconv.Unquote(spec.Path.Value)
-				if rest, own := strings.CutPrefix(path+"/", module+"/"); own && !slices.Contains(dirs, filepath.Join(root, rest)) {
-					dirs = append(dirs, filepath.Join(root, rest))
-				}
-			}
-			for node := range ast.Preorder(file) {
-				s.note(node)
+// listed is a package as the go command lists it, and what reading it showed.
+type listed struct {
+	ImportPath, Name, Dir string
+	GoFiles, CgoFiles     []string
+	Imports               []string
+	DepOnly               bool
+
+	own, usesPulumi, sdk bool
+	types                *types.Package
+}
+
+// Read reads the program in the go command's folder. The flags are those of "go list".
+func Read(ctx context.Context, goCommand gocmd.Go, flags ...string) (*Source, error) {
+	list, err := goCommand.Output(ctx, slices.Concat([]string{"list", "-e", "-deps", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,DepOnly"}, flags)...)
+	s := &Source{
+		fset: token.NewFileSet(), packages: map[string]*listed{}, values: map[types.Object][]ast.Node{}, members: map[string][]types.Object{},
+		info: types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}},
+	}
+	_, module := sim.UserCode(goCommand.Dir)
+	var all []*listed
+	for decoder := json.NewDecoder(bytes.NewReader(list)); err == nil && decoder.More(); {
+		p := new(listed)
+		if err = decoder.Decode(p); strings.HasSuffix(p.ImportPath, ".test") {
+			continue
+		}
+		p.ImportPath, p.own = plainPath(p.ImportPath), !p.DepOnly || within(plainPath(p.ImportPath), module)
+		p.usesPulumi = p.ImportPath == pulumiPackage || slices.ContainsFunc(p.Imports, func(path string) bool {
+			imported := s.packages[plainPath(path)] // dependencies are listed first
+			return imported != nil && imported.usesPulumi
+		})
+		if s.packages[p.ImportPath], all = p, append(all, p); p.Name == "main" {
+			s.packages["main"] = p // as a function's name has it
+		}
+	}
+	for _, p := range all {
+		if !p.DepOnly {
+			_, _ = s.Import(p.ImportPath)
+		}
+	}
+	return s, err
+}
+
+// plainPath drops the suffix of a package that is compiled for a test. That form is listed last, and has the test files.
+func plainPath(path string) string { path, _, _ = strings.Cut(path, " "); return path }
+
+func within(path, root string) bool { return strings.HasPrefix(path+"/", root+"/") }
+
+// Import makes s a [types.Importer].
+func (s *Source) Import(path string) (*types.Package, error) {
+	p := s.packages[path]
+	if p == nil {
+		return nil, os.ErrNotExist
+	} else if p.types != nil {
+		return p.types, nil
+	}
+	var files []*ast.File
+	p.types, p.sdk = types.NewPackage(path, p.Name), !p.own && within(path, self.Module)
+	if p.own || p.usesPulumi && !p.sdk && !within(path, pulumiModule) {
+		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
+			if name = filepath.Join(p.Dir, name); isOfSDK(name) {
+				p.sdk = true
+			} else if file, err := parser.ParseFile(s.fset, name, nil, parser.SkipObjectResolution); err == nil { // it has compiled
+				files = append(files, file)
 			}
 		}
 	}
-	return s
+	// Each use of an empty package is an error, after which the checker goes on with an invalid type.
+	_ = types.NewChecker(&types.Config{Importer: s, Error: func(error) {}}, s.fset, p.types, &s.info).Files(files)
+	if path == pulumiPackage {
+		name := types.NewTypeName(token.NoPos, p.types, "Context", nil)
+		p.types.Scope().Insert(types.NewNamed(name, new(types.Struct), nil).Obj())
+	}
+	for _, file := range files {
+		inspect([]ast.Node{file}, s.note)
+	}
+	return p.types, nil
 }
 
-func (s *source) note(node ast.Node) {
-	declare := func(names []*ast.Ident, of ast.Expr) {
-		for _, name := range names {
-			if pointer, ok := of.(*ast.StarExpr); ok && strings.HasSuffix(types.ExprString(pointer.X), ".Context") {
-				s.contexts[name.Name] = name.Name != "_"
-			} else if _, ok := of.(*ast.FuncType); ok {
-				s.bodies[name.Name] = append(s.bodies[name.Name], nil)
-			}
+var sdkHeader = regexp.MustCompile(`(?im)^// .*generated by .*(pulumi|lazyk8s)`)
+
+// isOfSDK reports whether a file is part of a generated SDK. Some of those have megabytes.
+func isOfSDK(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 1024))
+	header, _, _ := bytes.Cut(start, []byte("\npackage "))
+	return sdkHeader.Match(header)
+}
+
+func (s *Source) note(node ast.Node) {
+	assign := func(to ast.Expr, value ast.Node) {
+		for _, object := range s.objects(to) {
+			s.values[object] = append(s.values[object], value)
 		}
 	}
 	switch node := node.(type) {
+	case *ast.Ident:
+		switch object := s.info.Defs[node].(type) {
+		case *types.Func:
+			if object.Signature().Recv() != nil {
+				s.members[node.Name] = append(s.members[node.Name], object)
+			}
+		case *types.Var:
+			if object.IsField() && isFunction(object.Type()) {
+				s.members[node.Name] = append(s.members[node.Name], object)
+			}
+		}
 	case *ast.Field:
-		declare(node.Names, node.Type)
+		for _, name := range node.Names {
+			if _, isVariable := s.info.Defs[name].(*types.Var); isVariable {
+				assign(name, nil)
+			}
+		}
+	case *ast.RangeStmt:
+		assign(node.Key, nil)
+		assign(node.Value, nil)
+	case *ast.UnaryExpr:
+		if node.Op == token.AND {
+			assign(node.X, nil)
+		}
 	case *ast.ValueSpec:
-		declare(node.Names, node.Type)
-	case *ast.TypeSpec:
-		s.bodies[node.Name.Name] = append(s.bodies[node.Name.Name], &ast.BlockStmt{}) // a conversion
+		for i := 0; i < len(node.Names) && node.Values != nil; i++ {
+			assign(node.Names[i], node.Values[i%len(node.Values)])
+		}
 	case *ast.AssignStmt:
-		if literal, ok := node.Rhs[0].(*ast.FuncLit); ok {
-			name := types.ExprString(node.Lhs[0])
-			s.bodies[name] = append(s.bodies[name], literal)
+		for i, to := range node.Lhs {
+			assign(to, node.Rhs[i%len(node.Rhs)])
 		}
 	case *ast.FuncDecl:
-		s.bodies[node.Name.Name], s.functions = append(s.bodies[node.Name.Name], node), append(s.functions, node)
+		assign(node.Name, node)
+		s.functions = append(s.functions, node)
 	case *ast.FuncLit:
 		s.functions = append(s.functions, node)
 	}
 }
 
-func (s *source) position(at token.Pos) manifest.Position {
+// objects returns what a name may stand for. A member of an interface or of an unknown type may be any of that name.
+func (s *Source) objects(expr ast.Expr) []types.Object {
+	switch expr := expr.(type) {
+	case *ast.Ident:
+		if object := s.info.ObjectOf(expr); object != nil {
+			return []types.Object{object}
+		}
+	case *ast.SelectorExpr:
+		object := s.info.Uses[expr.Sel]
+		method, _ := object.(*types.Func)
+		if object == nil && s.packageOf(expr) == nil || method != nil && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) {
+			return s.members[expr.Sel.Name]
+		}
+		return s.objects(expr.Sel)
+	}
+	return nil
+}
+
+// packageOf returns the package that qualifies a name, or nil.
+func (s *Source) packageOf(selector *ast.SelectorExpr) *listed {
+	qualifier, _ := selector.X.(*ast.Ident)
+	if name, ok := s.info.Uses[qualifier].(*types.PkgName); ok {
+		return s.packages[name.Imported().Path()]
+	}
+	return nil
+}
+
+func (s *Source) position(at token.Pos) manifest.Position {
 	position := s.fset.Position(at)
 	return manifest.Position{Source: sim.ShortPath(position.Filename), Line: position.Line}
 }
 
 // covers reports whether a position is on one of the lines of a node.
-func (s *source) covers(node ast.Node, at manifest.Position) bool {
-	from := s.position(node.Pos())
-	return from.Source == at.Source && from.Line <= at.Line && at.Line <= s.fset.Position(node.End()).Line
+func (s *Source) covers(node ast.Node, at manifest.Position) bool {
+	return s.fset.Position(node.Pos()).Line <= at.Line && at.Line <= s.fset.Position(node.End()).Line && s.position(node.Pos()).Source == at.Source
 }
 
-// reach returns a function with all that it calls or names, as far as names tell. It also reports
-// whether one of them uses a context or calls a closure, and so may create a resource.
-func (s *source) reach(function ast.Node) (reached []ast.Node, mayCreate bool) {
-	reached = []ast.Node{function}
-	var visit func(node ast.Node) bool
-	visit = func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.FuncType:
-			return false
-		case *ast.SelectorExpr:
-			return !readsContext.MatchString(node.Sel.Name) || s.bodies[node.Sel.Name] != nil
-		case *ast.Ident:
-			mayCreate = mayCreate || s.contexts[node.Name]
-			for _, body := range s.bodies[node.Name] {
-				if mayCreate = mayCreate || body == nil; body != nil && !slices.Contains(reached, body) {
-					reached = append(reached, body)
-				}
-			}
-		case *ast.CallExpr:
-			mayCreate = mayCreate || s.isClosure(node.Fun)
-			if name := types.ExprString(node.Fun); onlyReads.MatchString(name) && len(node.Args) > 0 && s.bodies[name[strings.LastIndex(name, ".")+1:]] == nil {
-				ast.Inspect(&ast.CompositeLit{Elts: node.Args[1:]}, visit) // all but the context
-				return false
-			}
-		}
-		return true
-	}
-	for i := 0; i < len(reached); i++ {
-		ast.Inspect(reached[i], visit)
-	}
-	return reached, mayCreate || s.isClosure(function)
-}
-
-var (
-	// readsContext matches the members of a context that create nothing, and onlyReads the functions that take one and create nothing.
-	readsContext = regexp.MustCompile(`^(Log|Export|Stack|Project|Organization|DryRun|Context|GetConfig|RootDirectory)$`)
-	onlyReads    = regexp.MustCompile(`^config\.\w+$|^\w+\.(Get|Lookup)[A-Z]\w*$`)
-)
-
-// isClosure reports whether an expression that is called may be any function at all.
-func (s *source) isClosure(function ast.Node) bool {
-	switch function := function.(type) {
-	case *ast.Ident:
-		return s.bodies[function.Name] == nil && types.Universe.Lookup(function.Name) == nil
-	case *ast.IndexExpr:
-		return s.isClosure(function.X)
-	case *ast.CallExpr:
-		return true
-	}
-	return false
-}
-
-// callback returns the function that a call gives to ApplyT or its kin, or to an Apply function of package pulumix.
-func callback(node ast.Node) ast.Expr {
-	if call, ok := node.(*ast.CallExpr); ok && len(call.Args) > 0 {
-		function := call.Fun
-		if generic, ok := function.(*ast.IndexListExpr); ok {
-			function = generic.X
-		}
-		if selector, ok := function.(*ast.SelectorExpr); ok && (strings.HasPrefix(selector.Sel.Name, "ApplyT") ||
-			strings.HasPrefix(selector.Sel.Name, "Apply") && types.ExprString(selector.X) == "pulumix") {
-			return call.Args[len(call.Args)-1]
+// inspect calls visit for each node below the roots.
+func inspect(roots []ast.Node, visit func(ast.Node)) {
+	for _, root := range roots {
+		for node := range ast.Preorder(root) {
+			visit(node)
 		}
 	}
-	return nil
 }

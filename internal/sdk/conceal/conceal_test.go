@@ -120,3 +120,15 @@ func TestRedact(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestRedactFindsALetterWithNoSimpleLowerCase(t *testing.T) {
+	if got := secretsOf("İstanbul34").Redact("bad İstanbul34"); got != "bad [secret]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestRedactFindsWhatASecretDecodesTo(t *testing.T) {
+	if got := secretsOf(encode("hunter2")).Redact("bad hunter2"); got != "bad [secret]" {
+		t.Errorf("got %s", got)
+	}
+}

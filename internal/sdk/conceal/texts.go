@@ -48,6 +48,9 @@ func (s *Secrets) Add(tree any) {
 		if parts, ok := parseJSON(tree); ok {
 			s.Add(parts)
 		}
+		if decoded, ok := decodeText(strings.TrimRight(tree, "=")); ok && isLong(decoded) { // as a Secret's data is read
+			s.Add(decoded)
+		}
 		// A template may indent a text, so each line counts by itself.
 		lines := strings.Split(tree, "\n")
 		hasLongLine := slices.ContainsFunc(lines, isLong)
@@ -57,7 +60,7 @@ func (s *Secrets) Add(tree any) {
 			case isLong(line) || !hasLongLine:
 				s.addWhole(line)
 			default:
-				s.words = append(s.words, strings.ToLower(line), strings.ToLower(base64.StdEncoding.EncodeToString([]byte(line))))
+				s.words = append(s.words, lower(line), lower(base64.StdEncoding.EncodeToString([]byte(line))))
 			}
 		}
 	}
@@ -65,6 +68,16 @@ func (s *Secrets) Add(tree any) {
 
 func isLong(line string) bool {
 	return len(slices.DeleteFunc([]rune(line), func(r rune) bool { return !isWordPart(r) })) >= minPiece
+}
+
+// lower leaves a letter such as İ, whose lower case has another length, since Redact compares texts of one length.
+func lower(text string) string {
+	return strings.Map(func(r rune) rune {
+		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
+			return small
+		}
+		return r
+	}, text)
 }
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -86,19 +99,19 @@ func (s *Secrets) addWhole(text string) {
 		case len(piece) >= minPiece-1:
 			s.encoded = append(s.encoded, piece)
 		default:
-			s.tiny = append(s.tiny, strings.ToLower(text))
+			s.tiny = append(s.tiny, lower(text))
 		}
 	}
 	for _, form := range forms {
-		s.anywhere = append(s.anywhere, strings.ToLower(form))
+		s.anywhere = append(s.anywhere, lower(form))
 	}
 }
 
 func (s Secrets) showIn(text string) bool {
-	lower := strings.ToLower(text)
-	return containsAny(lower, s.anywhere) || containsAny(text, s.encoded) ||
-		slices.ContainsFunc(s.words, func(word string) bool { return standsAlone(word, lower) }) ||
-		len(s.tiny) > 0 && containsAny(strings.ToLower(decodedParts(text)), s.tiny)
+	folded := lower(text)
+	return containsAny(folded, s.anywhere) || containsAny(text, s.encoded) ||
+		slices.ContainsFunc(s.words, func(word string) bool { return standsAlone(word, folded) }) ||
+		len(s.tiny) > 0 && containsAny(lower(decodedParts(text)), s.tiny)
 }
 
 func containsAny(text string, parts []string) bool {
@@ -129,13 +142,17 @@ func isBounded(text string, start, end int) bool {
 func decodedParts(text string) string {
 	var all []byte
 	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordPart(r) && r != '+' && r != '/' }) {
-		decoded, err := base64.RawStdEncoding.Strict().DecodeString(part)
-		unreadable := func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) && !unicode.IsSpace(r) }
-		if err == nil && !strings.ContainsFunc(string(decoded), unreadable) {
+		if decoded, ok := decodeText(part); ok {
 			all = append(append(all, decoded...), 0)
 		}
 	}
 	return string(all)
+}
+
+func decodeText(encoded string) (text string, readable bool) {
+	decoded, err := base64.RawStdEncoding.Strict().DecodeString(encoded)
+	unreadable := func(r rune) bool { return r == utf8.RuneError || !unicode.IsPrint(r) && !unicode.IsSpace(r) }
+	return string(decoded), err == nil && !strings.ContainsFunc(string(decoded), unreadable)
 }
 
 // Redact returns a message, such as an error of Helm's, with "[secret]" wherever it quotes a secret.

@@ -88,11 +88,10 @@ var guard = value.Nest("this object has a placeholder in place of a secret or un
 
 // withGuard returns fields with the guard. Where a placeholder stands for all the labels, it cannot be decoded anyway.
 func withGuard(fields map[string]any) map[string]any {
-	metadata, isMap := fields["metadata"].(map[string]any)
-	if _, hasLabels := metadata["labels"].(map[string]any); hasLabels || metadata["labels"] == nil && (isMap || fields["metadata"] == nil) {
-		return value.MergeFields(fields, guard)
+	if value.IsUnknown(fields["metadata"]) || value.IsUnknown(value.At(fields, "metadata", "labels")) {
+		return fields
 	}
-	return fields
+	return value.MergeFields(fields, guard)
 }
 
 // document comments a patch out.

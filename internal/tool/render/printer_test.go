@@ -121,3 +121,14 @@ func TestPlaceholdersAreStrings(t *testing.T) {
 		t.Errorf("the warnings are %q, want one for each placeholder", got)
 	}
 }
+
+func TestShownSecretLabelsKeepTheGuard(t *testing.T) {
+	labels := m{"team": "a"}
+	for _, metadata := range []any{m{"name": "a", "labels": value.Secret{Value: labels}}, value.Secret{Value: m{"name": "a", "labels": labels}}} {
+		o := newObject("v1", "ConfigMap", "a", m{"data": m{"ip": value.Unknown{}}})
+		o.Fields["metadata"] = metadata
+		if got := string(Join(printed(t, true, o))); !strings.Contains(got, "lazyk8s/placeholder") || !strings.Contains(got, "team: a") {
+			t.Errorf("the API server would accept\n%s", got)
+		}
+	}
+}

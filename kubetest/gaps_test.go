@@ -146,3 +146,39 @@ func TestGoldenFilesOfEarlierReleasesPass(t *testing.T) {
 		}
 	}
 }
+
+func TestAPanicOverAStandInMasksTheRest(t *testing.T) {
+	stack := kubetest.Run(t, func(ctx *pulumi.Context) error {
+		if config.Require(ctx, "password") != "hunter2" {
+			panic("wrong password")
+		}
+		return newConfigMap(ctx, "after", map[string]string{"level": "debug"})
+	}, withPassword)
+	if got := stack.YAML(); !strings.Contains(got, "data: '[secret]'\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAnOutputThatASuppliedComponentLacksIsAGap(t *testing.T) {
+	const token = "eks:index:Cluster"
+	expectError(t, func(ctx *pulumi.Context) error {
+		var cluster struct {
+			pulumi.ResourceState
+			Endpoint pulumi.StringOutput `pulumi:"endpoint"`
+		}
+		err := ctx.RegisterRemoteComponentResource(token, "main", nil, &cluster)
+		cluster.Endpoint.ApplyT(func(string) (bool, error) { return true, newConfigMap(ctx, "late", nil) })
+		return err
+	}, kubetest.Options{Outputs: map[kubetest.Key]map[string]any{{Type: token, Name: "main"}: {"name": "main"}}}, "Pulumi skips")
+}
+
+func TestAGapHidesANameMadeFromASecret(t *testing.T) {
+	stack := kubetest.Run(t, func(ctx *pulumi.Context) error {
+		name := fmt.Sprintf("%x", config.Require(ctx, "password"))
+		return errors.Join(newConfigMap(ctx, "a", nil), ctx.RegisterRemoteComponentResource("eks:index:Cluster", name, nil, new(pulumi.ResourceState)))
+	}, kubetest.Options{Secrets: withPassword.Secrets, AllowUnknown: true})
+	stack.YAML()
+	if got := fmt.Sprint(stack.Warnings); !strings.Contains(got, `eks:index:Cluster "[secret]"`) || strings.Contains(got, fmt.Sprintf("%x", "hunter2")) {
+		t.Errorf("got %s", got)
+	}
+}

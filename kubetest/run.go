@@ -105,7 +105,7 @@ func (o Options) run(program pulumi.RunFunc, prior provider.Prior) (*sim.Result,
 			}
 			return program(ctx)
 		}
-		return await(session, catchConfigPanic(checked), func(info *pulumi.RunInfo) {
+		return await(session, catchPanic(checked, session.Repeat), func(info *pulumi.RunInfo) {
 			*info = pulumi.RunInfo{
 				Organization: opts.Organization, Project: opts.Project, Stack: opts.Stack, DryRun: true,
 				Config: session.Config, ConfigSecretKeys: opts.SecretKeys, MonitorAddr: session.Addr, EngineAddr: session.Addr,
@@ -118,10 +118,13 @@ func (o Options) run(program pulumi.RunFunc, prior provider.Prior) (*sim.Result,
 	if source.Suspected(result); sourceErr != nil {
 		result.AddGap(gap.MissingObjects, manifest.Position{}, "the test's source cannot be read, so an ApplyT that Pulumi skips would not be noticed: "+sourceErr.Error())
 	}
-	if _, err = (gap.Policy{AllowUnknown: o.AllowUnknown}).Decide(result.Gaps()); err != nil || sim.CheckOwners(result.Objects) != nil {
+	faults := func() error {
+		_, err := gap.Policy{AllowUnknown: o.AllowUnknown}.Decide(result.Gaps())
+		return errors.Join(err, sim.CheckOwners(result.Objects))
+	}
+	if faults() != nil {
 		result.TraceSecrets() // the errors name objects
-		_, err = gap.Policy{AllowUnknown: o.AllowUnknown}.Decide(result.Gaps())
-		return nil, errors.Join(err, sim.CheckOwners(result.Objects))
+		return nil, faults()
 	}
 	return result, nil
 }
@@ -146,14 +149,16 @@ func await(session sim.Session, program pulumi.RunFunc, option pulumi.RunOption)
 	}
 }
 
-// catchConfigPanic turns the panic of Pulumi's config.Require functions into an error.
-// Any other panic is a fault in the program, and goes on with its stack trace.
-func catchConfigPanic(program pulumi.RunFunc) pulumi.RunFunc {
+// catchPanic turns the panic of Pulumi's config.Require functions into an error, and any panic of a repeated
+// run, whose values the test did not choose. Another is a fault in the program, and goes on with its stack trace.
+func catchPanic(program pulumi.RunFunc, repeat bool) pulumi.RunFunc {
 	return func(ctx *pulumi.Context) (err error) {
 		defer func() {
 			cause := recover()
 			if fault, ok := sim.ParseConfigPanic(ctx.Project(), fmt.Sprint(cause)); ok {
 				err = configError(fault)
+			} else if cause != nil && repeat {
+				err = fmt.Errorf("panic: %v", cause)
 			} else if cause != nil {
 				panic(cause)
 			}

@@ -61,13 +61,13 @@ func (r *Resource) DependsOn(other *Resource) bool {
 }
 
 func (s *Stack) fill(result *sim.Result) {
-	s.Exports, s.Warnings = plainFields(result.Exports), result.Warnings
+	s.Exports = plainFields(result.Exports)
 	s.traced = sync.OnceValue(func() *sim.Result {
 		result.TraceSecrets()
-		s.warnOfGaps(result)
+		s.setWarnings(result)
 		return result
 	})
-	s.warnOfGaps(result)
+	s.setWarnings(result)
 	own := map[*engine.Resource]*Resource{}
 	for _, r := range result.Resources {
 		own[r] = &Resource{URN: r.URN, Type: r.Type, Name: r.Name, Inputs: plainFields(r.Inputs), result: result.Result, source: r}
@@ -87,10 +87,11 @@ func (s *Stack) fill(result *sim.Result) {
 	}
 }
 
-// warnOfGaps leaves out the unknown fields, which a test asks for by name.
-func (s *Stack) warnOfGaps(result *sim.Result) {
+// setWarnings leaves out the unknown fields, which a test asks for by name.
+func (s *Stack) setWarnings(result *sim.Result) {
+	s.Warnings = slices.Clone(result.Warnings)
 	for _, g := range result.Gaps() {
-		if g.Field == "" && !slices.Contains(s.Warnings, g.String()) {
+		if g.Field == "" {
 			s.Warnings = append(s.Warnings, g.String())
 		}
 	}

@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
@@ -21,10 +22,12 @@ func (r *Result) AddGap(kind gap.Kind, at manifest.Position, message string) {
 func (r *Result) Gaps() []gap.Gap {
 	gaps := slices.Concat(r.Tolerated, r.gaps)
 	for i, g := range gaps {
-		gaps[i].Message = r.opts.Secrets.Redact(g.Message)
-		if slices.ContainsFunc(r.Resources, func(own *engine.Resource) bool { return own.SecretName && own.URN == g.URN }) {
-			gaps[i].URN = ""
+		for _, own := range r.Resources {
+			if own.SecretName && own.URN == g.URN { // the gap was worded before that was known
+				gaps[i].URN, g.Message = "", strings.ReplaceAll(g.Message, strconv.Quote(own.Name), strconv.Quote(own.ShownName()))
+			}
 		}
+		gaps[i].Message = r.opts.Secrets.Redact(g.Message)
 	}
 	for _, resource := range r.Resources {
 		g := gap.Gap{Kind: gap.MissingObjects, Position: resource.Position, Advice: r.opts.Advice}

@@ -113,7 +113,7 @@ func (p Program) Suspected(result *sim.Result) {
 	// A supplied resource may still lack an output, and every object lacks its status.
 	var unanswered, partial bool
 	for _, r := range result.Resources {
-		if r.Custom && !r.IsProvider() && (r.Read || r.Package() != provider.Package) {
+		if (r.Custom || r.Remote) && !r.IsProvider() && (r.Read || r.Package() != provider.Package) {
 			unanswered, partial = unanswered || !r.Supplied && r.Outputs()["kind"] == nil, true
 		}
 	}

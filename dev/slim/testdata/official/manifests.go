@@ -1,7 +1,7 @@
 // The hand-written readers of manifests name every kind, and make each by its token.
 //
 // want: apps/v1/Deployment::web is *v1.Deployment
-// want: "sessionAffinity":"sample-sessionAffinity"
+// want: "publishNotReadyAddresses":true
 // want: "type":"kubernetes:example.com/v1:Widget"
 // want: "type":"kubernetes:batch/v1:Job"
 // want: "type":"kubernetes:policy/v1:PodDisruptionBudget"

@@ -4,6 +4,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
@@ -38,7 +39,7 @@ func (s *Source) Answer(token, name, prefix string, given map[string]any) map[st
 		child = name + "+"
 	}
 	for depth := maxDepth; ; depth-- {
-		m := maker{prefix: prefix, child: child, maxDepth: depth, hasSecrets: hasSecrets}
+		m := maker{prefix: prefix, child: child, maxDepth: depth, hasSecrets: hasSecrets, isKubernetes: strings.HasPrefix(token, "kubernetes:")}
 		if answer, _ := m.value(found, given, "", 0).(map[string]any); m.made <= maxValues || depth == 1 {
 			return answer
 		}
@@ -47,9 +48,9 @@ func (s *Source) Answer(token, name, prefix string, given map[string]any) map[st
 
 // A maker makes one answer.
 type maker struct {
-	prefix, child  string // the parts of a made-up resource's URN
-	maxDepth, made int
-	hasSecrets     bool
+	prefix, child            string // the parts of a made-up resource's URN
+	maxDepth, made           int
+	hasSecrets, isKubernetes bool
 }
 
 // value returns the value of the field with a name, or nil for none.
@@ -73,7 +74,7 @@ func (m *maker) value(s *shape, given any, name string, depth int) any {
 
 	switch s.kind {
 	case text:
-		return or(given, "sample-"+name)
+		return or(given, m.text(name))
 	case number:
 		return or(given, float64(1+hash(name)%9))
 	case boolean:
@@ -103,10 +104,21 @@ func (m *maker) value(s *shape, given any, name string, depth int) any {
 		} else if isObject {
 			return m.value(&shape{kind: dictionary, item: s}, given, name, depth)
 		} else if given == nil {
-			return "sample-" + name
+			return m.text(name)
 		}
 	}
 	return given
+}
+
+// text returns a field's string. Programs decode Kubernetes objects into typed structs, which check some strings.
+func (m *maker) text(name string) string {
+	switch {
+	case !m.isKubernetes:
+		return "sample-" + name
+	case strings.Contains(strings.ToLower(name), "time") || strings.HasSuffix(name, "At"):
+		return "2000-01-01T00:00:00.000000Z"
+	}
+	return strconv.Itoa(1000 + int(hash(name)%9000)) // also a quantity, a port and base64
 }
 
 func (m *maker) object(s *shape, given map[string]any, name string, depth int) map[string]any {

@@ -36,8 +36,9 @@ func Reported(result *sim.Result, dir, report string, read func() (*Source, erro
 	seen := map[string]bool{}
 	for _, match := range reportLine.FindAllStringSubmatch(report, -1) {
 		pkg, function, file := strings.ReplaceAll(match[1], "%2e", "."), match[2], match[3]
-		// Our own components report for themselves.
-		if seen[match[0]] || (within(pkg, pulumiModule) || within(pkg, self.Module)) && sim.GoFile(dir, file) == "" {
+		// These need no source. Our own components report for themselves.
+		harmless := within(pkg, pulumiModule) || within(pkg, self.Module) || within(pkg, "github.com/pulumi") && accessor.MatchString(function)
+		if seen[match[0]] || harmless && sim.GoFile(dir, file) == "" {
 			continue
 		}
 		if seen[match[0]] = true; s == nil {
@@ -59,6 +60,7 @@ func (s *Source) mayCreateAt(pkg, name string, at manifest.Position) (_ manifest
 	if p == nil {
 		return at, true
 	}
+	_, _ = s.Import(pkg) // only an SDK may import it
 	at.Source = sim.ShortPath(filepath.Join(p.Dir, path.Base(at.Source)))
 	var found []ast.Node
 	if method, ok := strings.CutSuffix(name, "-fm"); ok {
@@ -87,7 +89,7 @@ func (s *Source) mayCreateAt(pkg, name string, at manifest.Position) (_ manifest
 	case found != nil:
 		return at, false
 	case p.usesPulumi || p.own:
-		return at, !accessor.MatchString(name) || !isOfSDK(at.Source)
+		return at, !accessor.MatchString(name) || !p.sdk
 	}
 	return at, wrapper.MatchString(name)
 }

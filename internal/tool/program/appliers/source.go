@@ -126,8 +126,8 @@ func isOfSDK(name string) bool {
 	if err != nil {
 		return false
 	}
-	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, 1024))
+	_ = file.Close() // it was only read
 	header, _, _ := bytes.Cut(start, []byte("\npackage "))
 	return sdkHeader.Match(header)
 }

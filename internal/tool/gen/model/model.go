@@ -145,6 +145,8 @@ type Field struct {
 	Secret   bool `yaml:"secret,omitempty"`
 	// Quantity marks strings for which Kubernetes accepts a number too, as in "cpu: 1".
 	Quantity bool `yaml:"quantity,omitempty"`
+	// OmitsZero marks a scalar whose zero value Kubernetes takes for no value, as in "readOnly: false".
+	OmitsZero bool `yaml:"omitsZero,omitempty"`
 	// Const is the value that a constructor always sends.
 	Const string `yaml:"const,omitempty"`
 	// Env names the environment variable that gives a default.

@@ -44,7 +44,7 @@ type releaseMerger struct {
 	merged   map[*goType]bool
 }
 
-func mergeRelease(api model.API, release Release, addOnly bool, found quantities) error {
+func mergeRelease(api model.API, release Release, addOnly bool, found encodings) error {
 	dirs, err := fs.Glob(release.Modules[apiModule], "*/v[0-9]*")
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ func Import(sources Sources) (model.API, error) {
 	if err != nil {
 		return nil, fmt.Errorf("provider schema: %w", err)
 	}
-	found := quantities{}
+	found := encodings{}
 	for _, release := range sources.Releases {
 		if err := mergeRelease(api, release, false, found); err != nil {
 			return nil, fmt.Errorf("release 1.%d: %w", release.Minor, err)

@@ -45,7 +45,7 @@ func TestANewerReleaseAddsKindsAndDropsNothing(t *testing.T) {
 	}
 	before, after := load(), load()
 	source := fstest.MapFS{"coordination/v1/types.go": {Data: []byte(nextRelease)}}
-	found := quantities{}
+	found := encodings{}
 	if err := mergeRelease(after, Release{Minor: 99, Modules: map[string]fs.FS{apiModule: source}}, false, found); err != nil {
 		t.Fatal(err)
 	}

@@ -7,16 +7,16 @@ objects:
     fields:
       dryRun: {type: bool}
       kind: {type: 'meta/v1:GroupVersionKind'}
-      name: {type: string}
-      namespace: {type: string}
+      name: {type: string, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
       object: {type: any}
       oldObject: {type: any}
       operation: {type: string}
       options: {type: any}
       requestKind: {type: 'meta/v1:GroupVersionKind'}
       requestResource: {type: 'meta/v1:GroupVersionResource'}
-      requestSubResource: {type: string}
+      requestSubResource: {type: string, omitsZero: true}
       resource: {type: 'meta/v1:GroupVersionResource'}
-      subResource: {type: string}
+      subResource: {type: string, omitsZero: true}
       uid: {type: string}
       userInfo: {type: 'authentication.k8s.io/v1:UserInfo'}

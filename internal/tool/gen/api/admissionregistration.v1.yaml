@@ -4,7 +4,7 @@ dir: admissionregistration/v1
 objects:
   ApplyConfiguration:
     fields:
-      expression: {type: string}
+      expression: {type: string, omitsZero: true}
   AuditAnnotation:
     fields:
       key: {type: string, required: true}
@@ -15,7 +15,7 @@ objects:
       warning: {type: string, required: true}
   JSONPatch:
     fields:
-      expression: {type: string}
+      expression: {type: string, omitsZero: true}
   MatchCondition:
     fields:
       expression: {type: string, required: true}
@@ -57,7 +57,7 @@ objects:
     fields:
       matchResources: {type: 'admissionregistration.k8s.io/v1:MatchResources'}
       paramRef: {type: 'admissionregistration.k8s.io/v1:ParamRef'}
-      policyName: {type: string}
+      policyName: {type: string, omitsZero: true}
   MutatingAdmissionPolicyList:
     kind: {}
     list: true
@@ -73,7 +73,7 @@ objects:
       matchConstraints: {type: 'admissionregistration.k8s.io/v1:MatchResources'}
       mutations: {type: '[]admissionregistration.k8s.io/v1:Mutation'}
       paramKind: {type: 'admissionregistration.k8s.io/v1:ParamKind'}
-      reinvocationPolicy: {type: string, allowed: [IfNeeded, Never]}
+      reinvocationPolicy: {type: string, omitsZero: true, allowed: [IfNeeded, Never]}
       variables: {type: '[]admissionregistration.k8s.io/v1:Variable'}
   MutatingWebhook:
     fields:
@@ -121,12 +121,12 @@ objects:
       scope: {type: string, allowed: ['*', Cluster, Namespaced]}
   ParamKind:
     fields:
-      apiVersion: {type: string}
-      kind: {type: string}
+      apiVersion: {type: string, omitsZero: true}
+      kind: {type: string, omitsZero: true}
   ParamRef:
     fields:
-      name: {type: string}
-      namespace: {type: string}
+      name: {type: string, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
       parameterNotFoundAction: {type: string}
       selector: {type: 'meta/v1:LabelSelector'}
   RuleWithOperations:
@@ -176,7 +176,7 @@ objects:
     fields:
       matchResources: {type: 'admissionregistration.k8s.io/v1:MatchResources'}
       paramRef: {type: 'admissionregistration.k8s.io/v1:ParamRef'}
-      policyName: {type: string, required: true}
+      policyName: {type: string, required: true, omitsZero: true}
       validationActions: {type: '[]string', required: true, allowed: [Audit, Deny, Warn]}
   ValidatingAdmissionPolicyList:
     kind: {}
@@ -198,7 +198,7 @@ objects:
   ValidatingAdmissionPolicyStatus:
     fields:
       conditions: {type: '[]meta/v1:Condition'}
-      observedGeneration: {type: int}
+      observedGeneration: {type: int, omitsZero: true}
       typeChecking: {type: 'admissionregistration.k8s.io/v1:TypeChecking'}
   ValidatingWebhook:
     fields:
@@ -233,8 +233,8 @@ objects:
   Validation:
     fields:
       expression: {type: string, required: true}
-      message: {type: string}
-      messageExpression: {type: string}
+      message: {type: string, omitsZero: true}
+      messageExpression: {type: string, omitsZero: true}
       reason: {type: string}
   Variable:
     fields:
@@ -242,6 +242,6 @@ objects:
       name: {type: string, required: true}
   WebhookClientConfig:
     fields:
-      caBundle: {type: string}
+      caBundle: {type: string, omitsZero: true}
       service: {type: 'admissionregistration.k8s.io/v1:ServiceReference'}
       url: {type: string}

@@ -4,7 +4,7 @@ dir: admissionregistration/v1alpha1
 objects:
   ApplyConfiguration:
     fields:
-      expression: {type: string}
+      expression: {type: string, omitsZero: true}
   AuditAnnotation:
     fields:
       key: {type: string, required: true}
@@ -15,7 +15,7 @@ objects:
       warning: {type: string, required: true}
   JSONPatch:
     fields:
-      expression: {type: string}
+      expression: {type: string, omitsZero: true}
   MatchCondition:
     fields:
       expression: {type: string, required: true}
@@ -66,7 +66,7 @@ objects:
     fields:
       matchResources: {type: 'admissionregistration.k8s.io/v1alpha1:MatchResources'}
       paramRef: {type: 'admissionregistration.k8s.io/v1alpha1:ParamRef'}
-      policyName: {type: string}
+      policyName: {type: string, omitsZero: true}
   MutatingAdmissionPolicyList:
     kind:
       deprecated: "1.35"
@@ -85,7 +85,7 @@ objects:
       matchConstraints: {type: 'admissionregistration.k8s.io/v1alpha1:MatchResources'}
       mutations: {type: '[]admissionregistration.k8s.io/v1alpha1:Mutation'}
       paramKind: {type: 'admissionregistration.k8s.io/v1alpha1:ParamKind'}
-      reinvocationPolicy: {type: string, allowed: [IfNeeded, Never]}
+      reinvocationPolicy: {type: string, omitsZero: true, allowed: [IfNeeded, Never]}
       variables: {type: '[]admissionregistration.k8s.io/v1alpha1:Variable'}
   Mutation:
     fields:
@@ -102,12 +102,12 @@ objects:
       scope: {type: string, allowed: ['*', Cluster, Namespaced]}
   ParamKind:
     fields:
-      apiVersion: {type: string}
-      kind: {type: string}
+      apiVersion: {type: string, omitsZero: true}
+      kind: {type: string, omitsZero: true}
   ParamRef:
     fields:
-      name: {type: string}
-      namespace: {type: string}
+      name: {type: string, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
       parameterNotFoundAction: {type: string, allowed: [Allow, Deny]}
       selector: {type: 'meta/v1:LabelSelector'}
   TypeChecking:
@@ -153,7 +153,7 @@ objects:
     fields:
       matchResources: {type: 'admissionregistration.k8s.io/v1alpha1:MatchResources'}
       paramRef: {type: 'admissionregistration.k8s.io/v1alpha1:ParamRef'}
-      policyName: {type: string}
+      policyName: {type: string, omitsZero: true}
       validationActions: {type: '[]string'}
   ValidatingAdmissionPolicyList:
     kind:
@@ -178,13 +178,13 @@ objects:
   ValidatingAdmissionPolicyStatus:
     fields:
       conditions: {type: '[]meta/v1:Condition'}
-      observedGeneration: {type: int}
+      observedGeneration: {type: int, omitsZero: true}
       typeChecking: {type: 'admissionregistration.k8s.io/v1alpha1:TypeChecking'}
   Validation:
     fields:
       expression: {type: string, required: true}
-      message: {type: string}
-      messageExpression: {type: string}
+      message: {type: string, omitsZero: true}
+      messageExpression: {type: string, omitsZero: true}
       reason: {type: string}
   Variable:
     fields:

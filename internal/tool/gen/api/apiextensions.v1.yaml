@@ -159,7 +159,7 @@ objects:
       rule: {type: string, required: true}
   WebhookClientConfig:
     fields:
-      caBundle: {type: string}
+      caBundle: {type: string, omitsZero: true}
       service: {type: 'apiextensions.k8s.io/v1:ServiceReference'}
       url: {type: string}
   WebhookConversion:

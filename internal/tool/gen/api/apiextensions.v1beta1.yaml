@@ -149,6 +149,6 @@ objects:
       port: {type: int}
   WebhookClientConfig:
     fields:
-      caBundle: {type: string}
+      caBundle: {type: string, omitsZero: true}
       service: {type: 'apiextensions.k8s.io/v1beta1:ServiceReference'}
       url: {type: string}

@@ -32,9 +32,9 @@ objects:
       status: {type: 'apps/v1:DaemonSetStatus'}
   DaemonSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   DaemonSetList:
@@ -47,7 +47,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   DaemonSetSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       revisionHistoryLimit: {type: int}
       selector: {type: 'meta/v1:LabelSelector', required: true}
       template: {type: 'core/v1:PodTemplateSpec', required: true}
@@ -58,16 +58,16 @@ objects:
       conditions: {type: '[]apps/v1:DaemonSetCondition'}
       currentNumberScheduled: {type: int, required: true}
       desiredNumberScheduled: {type: int, required: true}
-      numberAvailable: {type: int}
+      numberAvailable: {type: int, omitsZero: true}
       numberMisscheduled: {type: int, required: true}
       numberReady: {type: int, required: true}
-      numberUnavailable: {type: int}
-      observedGeneration: {type: int}
-      updatedNumberScheduled: {type: int}
+      numberUnavailable: {type: int, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      updatedNumberScheduled: {type: int, omitsZero: true}
   DaemonSetUpdateStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1:RollingUpdateDaemonSet'}
-      type: {type: string, allowed: [OnDelete, RollingUpdate]}
+      type: {type: string, omitsZero: true, allowed: [OnDelete, RollingUpdate]}
   Deployment:
     kind:
       scope: Namespaced
@@ -80,10 +80,10 @@ objects:
       status: {type: 'apps/v1:DeploymentStatus'}
   DeploymentCondition:
     fields:
-      lastTransitionTime: {type: string}
-      lastUpdateTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      lastUpdateTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   DeploymentList:
@@ -103,8 +103,8 @@ objects:
       schedulingPolicy: {type: 'scheduling.k8s.io/v1:WorkloadPodGroupSchedulingPolicy'}
   DeploymentSpec:
     fields:
-      minReadySeconds: {type: int}
-      paused: {type: bool}
+      minReadySeconds: {type: int, omitsZero: true}
+      paused: {type: bool, omitsZero: true}
       progressDeadlineSeconds: {type: int}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
@@ -114,19 +114,19 @@ objects:
       template: {type: 'core/v1:PodTemplateSpec', required: true}
   DeploymentStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       collisionCount: {type: int}
       conditions: {type: '[]apps/v1:DeploymentCondition'}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
-      replicas: {type: int}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
+      replicas: {type: int, omitsZero: true}
       terminatingReplicas: {type: int}
-      unavailableReplicas: {type: int}
-      updatedReplicas: {type: int}
+      unavailableReplicas: {type: int, omitsZero: true}
+      updatedReplicas: {type: int, omitsZero: true}
   DeploymentStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1:RollingUpdateDeployment'}
-      type: {type: string, allowed: [Recreate, RollingUpdate]}
+      type: {type: string, omitsZero: true, allowed: [Recreate, RollingUpdate]}
   ReplicaSet:
     kind:
       scope: Namespaced
@@ -139,9 +139,9 @@ objects:
       status: {type: 'apps/v1:ReplicaSetStatus'}
   ReplicaSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   ReplicaSetList:
@@ -154,17 +154,17 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ReplicaSetSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       replicas: {type: int}
       selector: {type: 'meta/v1:LabelSelector', required: true}
       template: {type: 'core/v1:PodTemplateSpec'}
   ReplicaSetStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       conditions: {type: '[]apps/v1:ReplicaSetCondition'}
-      fullyLabeledReplicas: {type: int}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
+      fullyLabeledReplicas: {type: int, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
       replicas: {type: int, required: true}
       terminatingReplicas: {type: int}
   RollingUpdateDaemonSet:
@@ -191,9 +191,9 @@ objects:
       status: {type: 'apps/v1:StatefulSetStatus'}
   StatefulSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   StatefulSetList:
@@ -209,14 +209,14 @@ objects:
       start: {type: int}
   StatefulSetPersistentVolumeClaimRetentionPolicy:
     fields:
-      whenDeleted: {type: string}
-      whenScaled: {type: string}
+      whenDeleted: {type: string, omitsZero: true}
+      whenScaled: {type: string, omitsZero: true}
   StatefulSetSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       ordinals: {type: 'apps/v1:StatefulSetOrdinals'}
       persistentVolumeClaimRetentionPolicy: {type: 'apps/v1:StatefulSetPersistentVolumeClaimRetentionPolicy'}
-      podManagementPolicy: {type: string, allowed: [OrderedReady, Parallel]}
+      podManagementPolicy: {type: string, omitsZero: true, allowed: [OrderedReady, Parallel]}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
       selector: {type: 'meta/v1:LabelSelector', required: true}
@@ -229,14 +229,14 @@ objects:
       availableReplicas: {type: int}
       collisionCount: {type: int}
       conditions: {type: '[]apps/v1:StatefulSetCondition'}
-      currentReplicas: {type: int}
-      currentRevision: {type: string}
+      currentReplicas: {type: int, omitsZero: true}
+      currentRevision: {type: string, omitsZero: true}
       observedGeneration: {type: int}
-      readyReplicas: {type: int}
+      readyReplicas: {type: int, omitsZero: true}
       replicas: {type: int, required: true}
-      updateRevision: {type: string}
-      updatedReplicas: {type: int}
+      updateRevision: {type: string, omitsZero: true}
+      updatedReplicas: {type: int, omitsZero: true}
   StatefulSetUpdateStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1:RollingUpdateStatefulSetStrategy'}
-      type: {type: string, allowed: [OnDelete, Recreate, RollingUpdate]}
+      type: {type: string, omitsZero: true, allowed: [OnDelete, Recreate, RollingUpdate]}

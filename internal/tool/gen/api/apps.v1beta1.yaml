@@ -41,10 +41,10 @@ objects:
       status: {type: 'apps/v1beta1:DeploymentStatus'}
   DeploymentCondition:
     fields:
-      lastTransitionTime: {type: string}
-      lastUpdateTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      lastUpdateTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   DeploymentList:
@@ -67,8 +67,8 @@ objects:
       updatedAnnotations: {type: 'map[string]string'}
   DeploymentSpec:
     fields:
-      minReadySeconds: {type: int}
-      paused: {type: bool}
+      minReadySeconds: {type: int, omitsZero: true}
+      paused: {type: bool, omitsZero: true}
       progressDeadlineSeconds: {type: int}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
@@ -78,21 +78,21 @@ objects:
       template: {type: 'core/v1:PodTemplateSpec', required: true}
   DeploymentStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       collisionCount: {type: int}
       conditions: {type: '[]apps/v1beta1:DeploymentCondition'}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
-      replicas: {type: int}
-      unavailableReplicas: {type: int}
-      updatedReplicas: {type: int}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
+      replicas: {type: int, omitsZero: true}
+      unavailableReplicas: {type: int, omitsZero: true}
+      updatedReplicas: {type: int, omitsZero: true}
   DeploymentStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1beta1:RollingUpdateDeployment'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   RollbackConfig:
     fields:
-      revision: {type: int}
+      revision: {type: int, omitsZero: true}
   RollingUpdateDeployment:
     fields:
       maxSurge: {type: int-or-string}
@@ -109,12 +109,12 @@ objects:
       status: {type: 'apps/v1beta1:ScaleStatus'}
   ScaleSpec:
     fields:
-      replicas: {type: int}
+      replicas: {type: int, omitsZero: true}
   ScaleStatus:
     fields:
       replicas: {type: int, required: true}
       selector: {type: 'map[string]string'}
-      targetSelector: {type: string}
+      targetSelector: {type: string, omitsZero: true}
   StatefulSet:
     kind:
       scope: Namespaced
@@ -130,9 +130,9 @@ objects:
       status: {type: 'apps/v1beta1:StatefulSetStatus'}
   StatefulSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   StatefulSetList:
@@ -148,7 +148,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   StatefulSetSpec:
     fields:
-      podManagementPolicy: {type: string}
+      podManagementPolicy: {type: string, omitsZero: true}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
       selector: {type: 'meta/v1:LabelSelector'}
@@ -160,14 +160,14 @@ objects:
     fields:
       collisionCount: {type: int}
       conditions: {type: '[]apps/v1beta1:StatefulSetCondition'}
-      currentReplicas: {type: int}
-      currentRevision: {type: string}
+      currentReplicas: {type: int, omitsZero: true}
+      currentRevision: {type: string, omitsZero: true}
       observedGeneration: {type: int}
-      readyReplicas: {type: int}
+      readyReplicas: {type: int, omitsZero: true}
       replicas: {type: int, required: true}
-      updateRevision: {type: string}
-      updatedReplicas: {type: int}
+      updateRevision: {type: string, omitsZero: true}
+      updatedReplicas: {type: int, omitsZero: true}
   StatefulSetUpdateStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1beta1:RollingUpdateStatefulSetStrategy'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}

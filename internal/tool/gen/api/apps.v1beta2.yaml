@@ -41,9 +41,9 @@ objects:
       status: {type: 'apps/v1beta2:DaemonSetStatus'}
   DaemonSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   DaemonSetList:
@@ -59,7 +59,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   DaemonSetSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       revisionHistoryLimit: {type: int}
       selector: {type: 'meta/v1:LabelSelector', required: true}
       template: {type: 'core/v1:PodTemplateSpec', required: true}
@@ -70,16 +70,16 @@ objects:
       conditions: {type: '[]apps/v1beta2:DaemonSetCondition'}
       currentNumberScheduled: {type: int, required: true}
       desiredNumberScheduled: {type: int, required: true}
-      numberAvailable: {type: int}
+      numberAvailable: {type: int, omitsZero: true}
       numberMisscheduled: {type: int, required: true}
       numberReady: {type: int, required: true}
-      numberUnavailable: {type: int}
-      observedGeneration: {type: int}
-      updatedNumberScheduled: {type: int}
+      numberUnavailable: {type: int, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      updatedNumberScheduled: {type: int, omitsZero: true}
   DaemonSetUpdateStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1beta2:RollingUpdateDaemonSet'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   Deployment:
     kind:
       scope: Namespaced
@@ -95,10 +95,10 @@ objects:
       status: {type: 'apps/v1beta2:DeploymentStatus'}
   DeploymentCondition:
     fields:
-      lastTransitionTime: {type: string}
-      lastUpdateTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      lastUpdateTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   DeploymentList:
@@ -114,8 +114,8 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   DeploymentSpec:
     fields:
-      minReadySeconds: {type: int}
-      paused: {type: bool}
+      minReadySeconds: {type: int, omitsZero: true}
+      paused: {type: bool, omitsZero: true}
       progressDeadlineSeconds: {type: int}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
@@ -124,18 +124,18 @@ objects:
       template: {type: 'core/v1:PodTemplateSpec', required: true}
   DeploymentStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       collisionCount: {type: int}
       conditions: {type: '[]apps/v1beta2:DeploymentCondition'}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
-      replicas: {type: int}
-      unavailableReplicas: {type: int}
-      updatedReplicas: {type: int}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
+      replicas: {type: int, omitsZero: true}
+      unavailableReplicas: {type: int, omitsZero: true}
+      updatedReplicas: {type: int, omitsZero: true}
   DeploymentStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1beta2:RollingUpdateDeployment'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   ReplicaSet:
     kind:
       scope: Namespaced
@@ -151,9 +151,9 @@ objects:
       status: {type: 'apps/v1beta2:ReplicaSetStatus'}
   ReplicaSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   ReplicaSetList:
@@ -169,17 +169,17 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ReplicaSetSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       replicas: {type: int}
       selector: {type: 'meta/v1:LabelSelector', required: true}
       template: {type: 'core/v1:PodTemplateSpec'}
   ReplicaSetStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       conditions: {type: '[]apps/v1beta2:ReplicaSetCondition'}
-      fullyLabeledReplicas: {type: int}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
+      fullyLabeledReplicas: {type: int, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
       replicas: {type: int, required: true}
   RollingUpdateDaemonSet:
     fields:
@@ -200,12 +200,12 @@ objects:
       status: {type: 'apps/v1beta2:ScaleStatus'}
   ScaleSpec:
     fields:
-      replicas: {type: int}
+      replicas: {type: int, omitsZero: true}
   ScaleStatus:
     fields:
       replicas: {type: int, required: true}
       selector: {type: 'map[string]string'}
-      targetSelector: {type: string}
+      targetSelector: {type: string, omitsZero: true}
   StatefulSet:
     kind:
       scope: Namespaced
@@ -221,9 +221,9 @@ objects:
       status: {type: 'apps/v1beta2:StatefulSetStatus'}
   StatefulSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   StatefulSetList:
@@ -239,7 +239,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   StatefulSetSpec:
     fields:
-      podManagementPolicy: {type: string}
+      podManagementPolicy: {type: string, omitsZero: true}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
       selector: {type: 'meta/v1:LabelSelector', required: true}
@@ -251,14 +251,14 @@ objects:
     fields:
       collisionCount: {type: int}
       conditions: {type: '[]apps/v1beta2:StatefulSetCondition'}
-      currentReplicas: {type: int}
-      currentRevision: {type: string}
+      currentReplicas: {type: int, omitsZero: true}
+      currentRevision: {type: string, omitsZero: true}
       observedGeneration: {type: int}
-      readyReplicas: {type: int}
+      readyReplicas: {type: int, omitsZero: true}
       replicas: {type: int, required: true}
-      updateRevision: {type: string}
-      updatedReplicas: {type: int}
+      updateRevision: {type: string, omitsZero: true}
+      updatedReplicas: {type: int, omitsZero: true}
   StatefulSetUpdateStrategy:
     fields:
       rollingUpdate: {type: 'apps/v1beta2:RollingUpdateStatefulSetStrategy'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}

@@ -38,7 +38,7 @@ objects:
       throttle: {type: 'auditregistration.k8s.io/v1alpha1:WebhookThrottleConfig'}
   WebhookClientConfig:
     fields:
-      caBundle: {type: string}
+      caBundle: {type: string, omitsZero: true}
       service: {type: 'auditregistration.k8s.io/v1alpha1:ServiceReference'}
       url: {type: string}
   WebhookThrottleConfig:

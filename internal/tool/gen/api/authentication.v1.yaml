@@ -4,10 +4,10 @@ dir: authentication/v1
 objects:
   BoundObjectReference:
     fields:
-      apiVersion: {type: string}
-      kind: {type: string}
-      name: {type: string}
-      uid: {type: string}
+      apiVersion: {type: string, omitsZero: true}
+      kind: {type: string, omitsZero: true}
+      name: {type: string, omitsZero: true}
+      uid: {type: string, omitsZero: true}
   SelfSubjectReview:
     fields:
       apiVersion: {type: string}
@@ -44,16 +44,16 @@ objects:
   TokenReviewSpec:
     fields:
       audiences: {type: '[]string'}
-      token: {type: string, required: true}
+      token: {type: string, required: true, omitsZero: true}
   TokenReviewStatus:
     fields:
       audiences: {type: '[]string'}
-      authenticated: {type: bool}
-      error: {type: string}
+      authenticated: {type: bool, omitsZero: true}
+      error: {type: string, omitsZero: true}
       user: {type: 'authentication.k8s.io/v1:UserInfo'}
   UserInfo:
     fields:
       extra: {type: 'map[string][]string'}
       groups: {type: '[]string'}
-      uid: {type: string}
-      username: {type: string}
+      uid: {type: string, omitsZero: true}
+      username: {type: string, omitsZero: true}

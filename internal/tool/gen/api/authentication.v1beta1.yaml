@@ -21,16 +21,16 @@ objects:
   TokenReviewSpec:
     fields:
       audiences: {type: '[]string'}
-      token: {type: string}
+      token: {type: string, omitsZero: true}
   TokenReviewStatus:
     fields:
       audiences: {type: '[]string'}
-      authenticated: {type: bool}
-      error: {type: string}
+      authenticated: {type: bool, omitsZero: true}
+      error: {type: string, omitsZero: true}
       user: {type: 'authentication.k8s.io/v1beta1:UserInfo'}
   UserInfo:
     fields:
       extra: {type: 'map[string][]string'}
       groups: {type: '[]string'}
-      uid: {type: string}
-      username: {type: string}
+      uid: {type: string, omitsZero: true}
+      username: {type: string, omitsZero: true}

@@ -9,10 +9,10 @@ objects:
   Condition:
     since: "1.38"
     fields:
-      condition: {type: string}
-      description: {type: string}
+      condition: {type: string, omitsZero: true}
+      description: {type: string, omitsZero: true}
       id: {type: string, required: true}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   ConditionsAwareDecision:
     since: "1.38"
     fields:
@@ -30,11 +30,11 @@ objects:
       noOpinionConditions: {type: '[]authorization.k8s.io/v1:Condition'}
   FieldSelectorAttributes:
     fields:
-      rawSelector: {type: string}
+      rawSelector: {type: string, omitsZero: true}
       requirements: {type: '[]meta/v1:FieldSelectorRequirement'}
   LabelSelectorAttributes:
     fields:
-      rawSelector: {type: string}
+      rawSelector: {type: string, omitsZero: true}
       requirements: {type: '[]meta/v1:LabelSelectorRequirement'}
   LocalSubjectAccessReview:
     fields:
@@ -50,8 +50,8 @@ objects:
       decision: {type: 'authorization.k8s.io/v1:ConditionsAwareDecision', required: true}
   NonResourceAttributes:
     fields:
-      path: {type: string}
-      verb: {type: string}
+      path: {type: string, omitsZero: true}
+      verb: {type: string, omitsZero: true}
   NonResourceRule:
     fields:
       nonResourceURLs: {type: '[]string'}
@@ -59,14 +59,14 @@ objects:
   ResourceAttributes:
     fields:
       fieldSelector: {type: 'authorization.k8s.io/v1:FieldSelectorAttributes'}
-      group: {type: string}
+      group: {type: string, omitsZero: true}
       labelSelector: {type: 'authorization.k8s.io/v1:LabelSelectorAttributes'}
-      name: {type: string}
-      namespace: {type: string}
-      resource: {type: string}
-      subresource: {type: string}
-      verb: {type: string}
-      version: {type: string}
+      name: {type: string, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
+      resource: {type: string, omitsZero: true}
+      subresource: {type: string, omitsZero: true}
+      verb: {type: string, omitsZero: true}
+      version: {type: string, omitsZero: true}
   ResourceRule:
     fields:
       apiGroups: {type: '[]string'}
@@ -94,7 +94,7 @@ objects:
       status: {type: 'authorization.k8s.io/v1:SubjectRulesReviewStatus'}
   SelfSubjectRulesReviewSpec:
     fields:
-      namespace: {type: string}
+      namespace: {type: string, omitsZero: true}
   SubjectAccessReview:
     fields:
       apiVersion: {type: string}
@@ -109,23 +109,23 @@ objects:
       groups: {type: '[]string'}
       nonResourceAttributes: {type: 'authorization.k8s.io/v1:NonResourceAttributes'}
       resourceAttributes: {type: 'authorization.k8s.io/v1:ResourceAttributes'}
-      uid: {type: string}
-      user: {type: string}
+      uid: {type: string, omitsZero: true}
+      user: {type: string, omitsZero: true}
   SubjectAccessReviewStatus:
     fields:
       allowed: {type: bool, required: true}
       conditionalDecision: {type: 'authorization.k8s.io/v1:ConditionsAwareDecision', since: "1.38"}
-      denied: {type: bool}
-      evaluationError: {type: string}
-      reason: {type: string}
+      denied: {type: bool, omitsZero: true}
+      evaluationError: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
   SubjectRulesReviewStatus:
     fields:
-      evaluationError: {type: string}
+      evaluationError: {type: string, omitsZero: true}
       incomplete: {type: bool, required: true}
       nonResourceRules: {type: '[]authorization.k8s.io/v1:NonResourceRule', required: true}
       resourceRules: {type: '[]authorization.k8s.io/v1:ResourceRule', required: true}
   UnconditionalDecision:
     since: "1.38"
     fields:
-      evaluationError: {type: string}
-      reason: {type: string}
+      evaluationError: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}

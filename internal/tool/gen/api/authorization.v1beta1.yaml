@@ -11,21 +11,21 @@ objects:
       status: {type: 'authorization.k8s.io/v1beta1:SubjectAccessReviewStatus'}
   NonResourceAttributes:
     fields:
-      path: {type: string}
-      verb: {type: string}
+      path: {type: string, omitsZero: true}
+      verb: {type: string, omitsZero: true}
   NonResourceRule:
     fields:
       nonResourceURLs: {type: '[]string'}
       verbs: {type: '[]string', required: true}
   ResourceAttributes:
     fields:
-      group: {type: string}
-      name: {type: string}
-      namespace: {type: string}
-      resource: {type: string}
-      subresource: {type: string}
-      verb: {type: string}
-      version: {type: string}
+      group: {type: string, omitsZero: true}
+      name: {type: string, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
+      resource: {type: string, omitsZero: true}
+      subresource: {type: string, omitsZero: true}
+      verb: {type: string, omitsZero: true}
+      version: {type: string, omitsZero: true}
   ResourceRule:
     fields:
       apiGroups: {type: '[]string'}
@@ -52,7 +52,7 @@ objects:
       status: {type: 'authorization.k8s.io/v1beta1:SubjectRulesReviewStatus'}
   SelfSubjectRulesReviewSpec:
     fields:
-      namespace: {type: string}
+      namespace: {type: string, omitsZero: true}
   SubjectAccessReview:
     fields:
       apiVersion: {type: string}
@@ -66,17 +66,17 @@ objects:
       group: {type: '[]string'}
       nonResourceAttributes: {type: 'authorization.k8s.io/v1beta1:NonResourceAttributes'}
       resourceAttributes: {type: 'authorization.k8s.io/v1beta1:ResourceAttributes'}
-      uid: {type: string}
-      user: {type: string}
+      uid: {type: string, omitsZero: true}
+      user: {type: string, omitsZero: true}
   SubjectAccessReviewStatus:
     fields:
       allowed: {type: bool, required: true}
-      denied: {type: bool}
-      evaluationError: {type: string}
-      reason: {type: string}
+      denied: {type: bool, omitsZero: true}
+      evaluationError: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
   SubjectRulesReviewStatus:
     fields:
-      evaluationError: {type: string}
+      evaluationError: {type: string, omitsZero: true}
       incomplete: {type: bool, required: true}
       nonResourceRules: {type: '[]authorization.k8s.io/v1beta1:NonResourceRule', required: true}
       resourceRules: {type: '[]authorization.k8s.io/v1beta1:ResourceRule', required: true}

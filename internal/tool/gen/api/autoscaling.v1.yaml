@@ -4,7 +4,7 @@ dir: autoscaling/v1
 objects:
   CrossVersionObjectReference:
     fields:
-      apiVersion: {type: string}
+      apiVersion: {type: string, omitsZero: true}
       kind: {type: string, required: true}
       name: {type: string, required: true}
   HorizontalPodAutoscaler:
@@ -47,8 +47,8 @@ objects:
       status: {type: 'autoscaling/v1:ScaleStatus'}
   ScaleSpec:
     fields:
-      replicas: {type: int}
+      replicas: {type: int, omitsZero: true}
   ScaleStatus:
     fields:
       replicas: {type: int, required: true}
-      selector: {type: string}
+      selector: {type: string, omitsZero: true}

@@ -16,7 +16,7 @@ objects:
       name: {type: string, required: true}
   CrossVersionObjectReference:
     fields:
-      apiVersion: {type: string}
+      apiVersion: {type: string, omitsZero: true}
       kind: {type: string, required: true}
       name: {type: string, required: true}
   ExternalMetricSource:
@@ -46,9 +46,9 @@ objects:
       status: {type: 'autoscaling/v2beta1:HorizontalPodAutoscalerStatus'}
   HorizontalPodAutoscalerCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   HorizontalPodAutoscalerList:

@@ -14,7 +14,7 @@ objects:
       name: {type: string, required: true}
   CrossVersionObjectReference:
     fields:
-      apiVersion: {type: string}
+      apiVersion: {type: string, omitsZero: true}
       kind: {type: string, required: true}
       name: {type: string, required: true}
   ExternalMetricSource:
@@ -54,9 +54,9 @@ objects:
       scaleUp: {type: 'autoscaling/v2beta2:HPAScalingRules'}
   HorizontalPodAutoscalerCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   HorizontalPodAutoscalerList:

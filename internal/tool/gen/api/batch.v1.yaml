@@ -22,7 +22,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   CronJobSpec:
     fields:
-      concurrencyPolicy: {type: string, allowed: [Allow, Forbid, Replace]}
+      concurrencyPolicy: {type: string, omitsZero: true, allowed: [Allow, Forbid, Replace]}
       failedJobsHistoryLimit: {type: int}
       jobTemplate: {type: 'batch/v1:JobTemplateSpec', required: true}
       schedule: {type: string, required: true}
@@ -46,10 +46,10 @@ objects:
       status: {type: 'batch/v1:JobStatus'}
   JobCondition:
     fields:
-      lastProbeTime: {type: string}
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastProbeTime: {type: string, omitsZero: true}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   JobList:
@@ -87,15 +87,15 @@ objects:
       ttlSecondsAfterFinished: {type: int}
   JobStatus:
     fields:
-      active: {type: int}
-      completedIndexes: {type: string}
+      active: {type: int, omitsZero: true}
+      completedIndexes: {type: string, omitsZero: true}
       completionTime: {type: string}
       conditions: {type: '[]batch/v1:JobCondition'}
-      failed: {type: int}
+      failed: {type: int, omitsZero: true}
       failedIndexes: {type: string}
       ready: {type: int}
       startTime: {type: string}
-      succeeded: {type: int}
+      succeeded: {type: int, omitsZero: true}
       terminating: {type: int}
       uncountedTerminatedPods: {type: 'batch/v1:UncountedTerminatedPods'}
   JobTemplateSpec:

@@ -28,7 +28,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   CronJobSpec:
     fields:
-      concurrencyPolicy: {type: string}
+      concurrencyPolicy: {type: string, omitsZero: true}
       failedJobsHistoryLimit: {type: int}
       jobTemplate: {type: 'batch/v1beta1:JobTemplateSpec', required: true}
       schedule: {type: string, required: true}

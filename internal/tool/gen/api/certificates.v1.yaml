@@ -14,10 +14,10 @@ objects:
       status: {type: 'certificates.k8s.io/v1:CertificateSigningRequestStatus'}
   CertificateSigningRequestCondition:
     fields:
-      lastTransitionTime: {type: string}
-      lastUpdateTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      lastUpdateTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   CertificateSigningRequestList:
@@ -35,12 +35,12 @@ objects:
       groups: {type: '[]string'}
       request: {type: string, required: true}
       signerName: {type: string, required: true}
-      uid: {type: string}
+      uid: {type: string, omitsZero: true}
       usages: {type: '[]string', allowed: [any, cert sign, client auth, code signing, content commitment, crl sign, data encipherment, decipher only, digital signature, email protection, encipher only, ipsec end system, ipsec tunnel, ipsec user, key agreement, key encipherment, microsoft sgc, netscape sgc, ocsp signing, s/mime, server auth, signing, timestamping]}
-      username: {type: string}
+      username: {type: string, omitsZero: true}
   CertificateSigningRequestStatus:
     fields:
-      certificate: {type: string}
+      certificate: {type: string, omitsZero: true}
       conditions: {type: '[]certificates.k8s.io/v1:CertificateSigningRequestCondition'}
   ClusterTrustBundle:
     kind:
@@ -61,7 +61,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ClusterTrustBundleSpec:
     fields:
-      signerName: {type: string}
+      signerName: {type: string, omitsZero: true}
       trustBundle: {type: string, required: true}
   PodCertificateRequest:
     kind:
@@ -96,7 +96,7 @@ objects:
   PodCertificateRequestStatus:
     fields:
       beginRefreshAt: {type: string}
-      certificateChain: {type: string}
+      certificateChain: {type: string, omitsZero: true}
       conditions: {type: '[]meta/v1:Condition'}
       notAfter: {type: string}
       notBefore: {type: string}

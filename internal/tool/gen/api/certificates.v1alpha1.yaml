@@ -27,5 +27,5 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ClusterTrustBundleSpec:
     fields:
-      signerName: {type: string}
+      signerName: {type: string, omitsZero: true}
       trustBundle: {type: string, required: true}

@@ -17,10 +17,10 @@ objects:
       status: {type: 'certificates.k8s.io/v1beta1:CertificateSigningRequestStatus'}
   CertificateSigningRequestCondition:
     fields:
-      lastTransitionTime: {type: string}
-      lastUpdateTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      lastUpdateTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string}
       type: {type: string, required: true}
   CertificateSigningRequestList:
@@ -40,12 +40,12 @@ objects:
       groups: {type: '[]string'}
       request: {type: string, required: true}
       signerName: {type: string}
-      uid: {type: string}
+      uid: {type: string, omitsZero: true}
       usages: {type: '[]string'}
-      username: {type: string}
+      username: {type: string, omitsZero: true}
   CertificateSigningRequestStatus:
     fields:
-      certificate: {type: string}
+      certificate: {type: string, omitsZero: true}
       conditions: {type: '[]certificates.k8s.io/v1beta1:CertificateSigningRequestCondition'}
   ClusterTrustBundle:
     kind:
@@ -72,7 +72,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ClusterTrustBundleSpec:
     fields:
-      signerName: {type: string}
+      signerName: {type: string, omitsZero: true}
       trustBundle: {type: string, required: true}
   PodCertificateRequest:
     kind:
@@ -115,7 +115,7 @@ objects:
   PodCertificateRequestStatus:
     fields:
       beginRefreshAt: {type: string}
-      certificateChain: {type: string}
+      certificateChain: {type: string, omitsZero: true}
       conditions: {type: '[]meta/v1:Condition'}
       notAfter: {type: string}
       notBefore: {type: string}

@@ -22,7 +22,7 @@ objects:
   LeaseCandidateSpec:
     fields:
       binaryVersion: {type: string}
-      emulationVersion: {type: string}
+      emulationVersion: {type: string, omitsZero: true}
       leaseName: {type: string, required: true}
       pingTime: {type: string}
       preferredStrategies: {type: '[]string', required: true}

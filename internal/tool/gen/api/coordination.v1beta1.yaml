@@ -38,11 +38,11 @@ objects:
   LeaseCandidateSpec:
     fields:
       binaryVersion: {type: string, required: true}
-      emulationVersion: {type: string}
+      emulationVersion: {type: string, omitsZero: true}
       leaseName: {type: string, required: true}
       pingTime: {type: string}
       renewTime: {type: string}
-      strategy: {type: string, required: true}
+      strategy: {type: string, required: true, omitsZero: true}
   LeaseList:
     kind:
       deprecated: "1.19"

@@ -4,9 +4,9 @@ dir: core/v1
 objects:
   AWSElasticBlockStoreVolumeSource:
     fields:
-      fsType: {type: string}
-      partition: {type: int}
-      readOnly: {type: bool}
+      fsType: {type: string, omitsZero: true}
+      partition: {type: int, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       volumeID: {type: string, required: true}
   Affinity:
     fields:
@@ -31,13 +31,13 @@ objects:
       readOnly: {type: bool}
   AzureFilePersistentVolumeSource:
     fields:
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       secretName: {type: string, required: true}
       secretNamespace: {type: string}
       shareName: {type: string, required: true}
   AzureFileVolumeSource:
     fields:
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       secretName: {type: string, required: true}
       shareName: {type: string, required: true}
   Binding:
@@ -53,11 +53,11 @@ objects:
       controllerExpandSecretRef: {type: 'core/v1:SecretReference'}
       controllerPublishSecretRef: {type: 'core/v1:SecretReference'}
       driver: {type: string, required: true}
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       nodeExpandSecretRef: {type: 'core/v1:SecretReference'}
       nodePublishSecretRef: {type: 'core/v1:SecretReference'}
       nodeStageSecretRef: {type: 'core/v1:SecretReference'}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       volumeAttributes: {type: 'map[string]string'}
       volumeHandle: {type: string, required: true}
   CSIVolumeSource:
@@ -74,33 +74,33 @@ objects:
   CephFSPersistentVolumeSource:
     fields:
       monitors: {type: '[]string', required: true}
-      path: {type: string}
-      readOnly: {type: bool}
-      secretFile: {type: string}
+      path: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
+      secretFile: {type: string, omitsZero: true}
       secretRef: {type: 'core/v1:SecretReference'}
-      user: {type: string}
+      user: {type: string, omitsZero: true}
   CephFSVolumeSource:
     fields:
       monitors: {type: '[]string', required: true}
-      path: {type: string}
-      readOnly: {type: bool}
-      secretFile: {type: string}
+      path: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
+      secretFile: {type: string, omitsZero: true}
       secretRef: {type: 'core/v1:LocalObjectReference'}
-      user: {type: string}
+      user: {type: string, omitsZero: true}
   CgroupOptions:
     since: "1.38"
     fields:
       mountMode: {type: string, allowed: [ReadOnly, ReadWrite]}
   CinderPersistentVolumeSource:
     fields:
-      fsType: {type: string}
-      readOnly: {type: bool}
+      fsType: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:SecretReference'}
       volumeID: {type: string, required: true}
   CinderVolumeSource:
     fields:
-      fsType: {type: string}
-      readOnly: {type: bool}
+      fsType: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:LocalObjectReference'}
       volumeID: {type: string, required: true}
   ClaimSource:
@@ -120,8 +120,8 @@ objects:
       user: {type: int}
   ComponentCondition:
     fields:
-      error: {type: string}
-      message: {type: string}
+      error: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   ComponentStatus:
@@ -169,8 +169,8 @@ objects:
       kubeletConfigKey: {type: string, required: true}
       name: {type: string, required: true}
       namespace: {type: string, required: true}
-      resourceVersion: {type: string}
-      uid: {type: string}
+      resourceVersion: {type: string, omitsZero: true}
+      uid: {type: string, omitsZero: true}
   ConfigMapProjection:
     fields:
       items: {type: '[]core/v1:KeyToPath'}
@@ -190,8 +190,8 @@ objects:
       env: {type: '[]core/v1:EnvVar'}
       envFrom: {type: '[]core/v1:EnvFromSource'}
       hostCgroupNamespace: {type: bool, since: "1.38"}
-      image: {type: string}
-      imagePullPolicy: {type: string, allowed: [Always, IfNotPresent, Never]}
+      image: {type: string, omitsZero: true}
+      imagePullPolicy: {type: string, omitsZero: true, allowed: [Always, IfNotPresent, Never]}
       lifecycle: {type: 'core/v1:Lifecycle'}
       livenessProbe: {type: 'core/v1:Probe'}
       name: {type: string, required: true}
@@ -203,14 +203,14 @@ objects:
       restartPolicyRules: {type: '[]core/v1:ContainerRestartRule'}
       securityContext: {type: 'core/v1:SecurityContext'}
       startupProbe: {type: 'core/v1:Probe'}
-      stdin: {type: bool}
-      stdinOnce: {type: bool}
-      terminationMessagePath: {type: string}
-      terminationMessagePolicy: {type: string, allowed: [FallbackToLogsOnError, File]}
-      tty: {type: bool}
+      stdin: {type: bool, omitsZero: true}
+      stdinOnce: {type: bool, omitsZero: true}
+      terminationMessagePath: {type: string, omitsZero: true}
+      terminationMessagePolicy: {type: string, omitsZero: true, allowed: [FallbackToLogsOnError, File]}
+      tty: {type: bool, omitsZero: true}
       volumeDevices: {type: '[]core/v1:VolumeDevice'}
       volumeMounts: {type: '[]core/v1:VolumeMount'}
-      workingDir: {type: string}
+      workingDir: {type: string, omitsZero: true}
   ContainerExtendedResourceRequest:
     fields:
       containerName: {type: string, required: true}
@@ -219,25 +219,25 @@ objects:
   ContainerImage:
     fields:
       names: {type: '[]string', required: true}
-      sizeBytes: {type: int}
+      sizeBytes: {type: int, omitsZero: true}
   ContainerPort:
     fields:
       containerPort: {type: int, required: true}
-      hostIP: {type: string}
-      hostPort: {type: int}
-      name: {type: string}
-      protocol: {type: string, allowed: [SCTP, TCP, UDP]}
+      hostIP: {type: string, omitsZero: true}
+      hostPort: {type: int, omitsZero: true}
+      name: {type: string, omitsZero: true}
+      protocol: {type: string, omitsZero: true, allowed: [SCTP, TCP, UDP]}
   ContainerResizePolicy:
     fields:
       resourceName: {type: string, required: true}
       restartPolicy: {type: string, required: true}
   ContainerRestartRule:
     fields:
-      action: {type: string, required: true}
+      action: {type: string, required: true, omitsZero: true}
       exitCodes: {type: 'core/v1:ContainerRestartRuleOnExitCodes'}
   ContainerRestartRuleOnExitCodes:
     fields:
-      operator: {type: string, required: true}
+      operator: {type: string, required: true, omitsZero: true}
       values: {type: '[]int'}
   ContainerState:
     fields:
@@ -246,25 +246,25 @@ objects:
       waiting: {type: 'core/v1:ContainerStateWaiting'}
   ContainerStateRunning:
     fields:
-      startedAt: {type: string}
+      startedAt: {type: string, omitsZero: true}
   ContainerStateTerminated:
     fields:
-      containerID: {type: string}
+      containerID: {type: string, omitsZero: true}
       exitCode: {type: int, required: true}
-      finishedAt: {type: string}
-      message: {type: string}
-      reason: {type: string}
-      signal: {type: int}
-      startedAt: {type: string}
+      finishedAt: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
+      signal: {type: int, omitsZero: true}
+      startedAt: {type: string, omitsZero: true}
   ContainerStateWaiting:
     fields:
-      message: {type: string}
-      reason: {type: string}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
   ContainerStatus:
     fields:
       allocatedResources: {type: 'map[string]string', quantity: true}
       allocatedResourcesStatus: {type: '[]core/v1:ResourceStatus'}
-      containerID: {type: string}
+      containerID: {type: string, omitsZero: true}
       image: {type: string, required: true}
       imageID: {type: string, required: true}
       lastState: {type: 'core/v1:ContainerState'}
@@ -300,12 +300,12 @@ objects:
       items: {type: '[]core/v1:DownwardAPIVolumeFile'}
   EmptyDirVolumeSource:
     fields:
-      medium: {type: string}
+      medium: {type: string, omitsZero: true}
       mode: {type: int}
       sizeLimit: {type: string, quantity: true}
   EndpointAddress:
     fields:
-      hostname: {type: string}
+      hostname: {type: string, omitsZero: true}
       ip: {type: string, required: true}
       nodeName: {type: string}
       targetRef: {type: 'core/v1:ObjectReference'}
@@ -343,12 +343,12 @@ objects:
   EnvFromSource:
     fields:
       configMapRef: {type: 'core/v1:ConfigMapEnvSource'}
-      prefix: {type: string}
+      prefix: {type: string, omitsZero: true}
       secretRef: {type: 'core/v1:SecretEnvSource'}
   EnvVar:
     fields:
       name: {type: string, required: true}
-      value: {type: string}
+      value: {type: string, omitsZero: true}
       valueFrom: {type: 'core/v1:EnvVarSource'}
   EnvVarSource:
     fields:
@@ -379,7 +379,7 @@ objects:
       startupProbe: {type: 'core/v1:Probe'}
       stdin: {type: bool}
       stdinOnce: {type: bool}
-      targetContainerName: {type: string}
+      targetContainerName: {type: string, omitsZero: true}
       terminationMessagePath: {type: string}
       terminationMessagePolicy: {type: string, allowed: [FallbackToLogsOnError, File]}
       tty: {type: bool}
@@ -395,23 +395,23 @@ objects:
       scope: Namespaced
       aliases: [events.k8s.io/v1, events.k8s.io/v1beta1]
     fields:
-      action: {type: string}
+      action: {type: string, omitsZero: true}
       apiVersion: {type: string}
-      count: {type: int}
+      count: {type: int, omitsZero: true}
       eventTime: {type: string}
-      firstTimestamp: {type: string}
+      firstTimestamp: {type: string, omitsZero: true}
       involvedObject: {type: 'core/v1:ObjectReference', required: true}
       kind: {type: string}
-      lastTimestamp: {type: string}
-      message: {type: string}
+      lastTimestamp: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
       metadata: {type: 'meta/v1:ObjectMeta', required: true}
-      reason: {type: string}
+      reason: {type: string, omitsZero: true}
       related: {type: 'core/v1:ObjectReference'}
       reportingComponent: {type: string}
       reportingInstance: {type: string}
       series: {type: 'core/v1:EventSeries'}
       source: {type: 'core/v1:EventSource'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   EventList:
     kind: {}
     list: true
@@ -427,8 +427,8 @@ objects:
       state: {type: string}
   EventSource:
     fields:
-      component: {type: string}
-      host: {type: string}
+      component: {type: string, omitsZero: true}
+      host: {type: string, omitsZero: true}
   EvictionResponder:
     fields:
       name: {type: string, required: true}
@@ -444,9 +444,9 @@ objects:
       requests: {type: 'map[string]string', quantity: true}
   FCVolumeSource:
     fields:
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       lun: {type: int}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       targetWWNs: {type: '[]string'}
       wwids: {type: '[]string'}
   FileKeySelector:
@@ -458,27 +458,27 @@ objects:
   FlexPersistentVolumeSource:
     fields:
       driver: {type: string, required: true}
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       options: {type: 'map[string]string'}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:SecretReference'}
   FlexVolumeSource:
     fields:
       driver: {type: string, required: true}
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       options: {type: 'map[string]string'}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:LocalObjectReference'}
   FlockerVolumeSource:
     fields:
-      datasetName: {type: string}
-      datasetUUID: {type: string}
+      datasetName: {type: string, omitsZero: true}
+      datasetUUID: {type: string, omitsZero: true}
   GCEPersistentDiskVolumeSource:
     fields:
-      fsType: {type: string}
-      partition: {type: int}
+      fsType: {type: string, omitsZero: true}
+      partition: {type: int, omitsZero: true}
       pdName: {type: string, required: true}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
   GRPCAction:
     fields:
       mode: {type: string, allowed: [Plaintext, TLS]}
@@ -486,28 +486,28 @@ objects:
       service: {type: string}
   GitRepoVolumeSource:
     fields:
-      directory: {type: string}
+      directory: {type: string, omitsZero: true}
       repository: {type: string, required: true}
-      revision: {type: string}
+      revision: {type: string, omitsZero: true}
   GlusterfsPersistentVolumeSource:
     fields:
       endpoints: {type: string, required: true}
       endpointsNamespace: {type: string}
       path: {type: string, required: true}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
   GlusterfsVolumeSource:
     fields:
       endpoints: {type: string, required: true}
       path: {type: string, required: true}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
   HTTPGetAction:
     fields:
-      host: {type: string}
+      host: {type: string, omitsZero: true}
       httpHeaders: {type: '[]core/v1:HTTPHeader'}
-      path: {type: string}
+      path: {type: string, omitsZero: true}
       port: {type: int-or-string, required: true}
       protocol: {type: string, allowed: [HTTP1, HTTP2]}
-      scheme: {type: string, allowed: [HTTP, HTTPS]}
+      scheme: {type: string, omitsZero: true, allowed: [HTTP, HTTPS]}
   HTTPHeader:
     fields:
       name: {type: string, required: true}
@@ -530,37 +530,37 @@ objects:
       type: {type: string, allowed: ["", BlockDevice, CharDevice, Directory, DirectoryOrCreate, File, FileOrCreate, Socket]}
   ISCSIPersistentVolumeSource:
     fields:
-      chapAuthDiscovery: {type: bool}
-      chapAuthSession: {type: bool}
-      fsType: {type: string}
+      chapAuthDiscovery: {type: bool, omitsZero: true}
+      chapAuthSession: {type: bool, omitsZero: true}
+      fsType: {type: string, omitsZero: true}
       initiatorName: {type: string}
       iqn: {type: string, required: true}
-      iscsiInterface: {type: string}
+      iscsiInterface: {type: string, omitsZero: true}
       lun: {type: int, required: true}
       portals: {type: '[]string'}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:SecretReference'}
       targetPortal: {type: string, required: true}
   ISCSIVolumeSource:
     fields:
-      chapAuthDiscovery: {type: bool}
-      chapAuthSession: {type: bool}
-      fsType: {type: string}
+      chapAuthDiscovery: {type: bool, omitsZero: true}
+      chapAuthSession: {type: bool, omitsZero: true}
+      fsType: {type: string, omitsZero: true}
       initiatorName: {type: string}
       iqn: {type: string, required: true}
-      iscsiInterface: {type: string}
+      iscsiInterface: {type: string, omitsZero: true}
       lun: {type: int, required: true}
       portals: {type: '[]string'}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:LocalObjectReference'}
       targetPortal: {type: string, required: true}
   ImageVolumeSource:
     fields:
-      pullPolicy: {type: string, allowed: [Always, IfNotPresent, Never]}
-      reference: {type: string}
+      pullPolicy: {type: string, omitsZero: true, allowed: [Always, IfNotPresent, Never]}
+      reference: {type: string, omitsZero: true}
   ImageVolumeStatus:
     fields:
-      imageRef: {type: string, required: true}
+      imageRef: {type: string, required: true, omitsZero: true}
   KeyToPath:
     fields:
       key: {type: string, required: true}
@@ -612,8 +612,8 @@ objects:
       uid: {type: int, required: true}
   LoadBalancerIngress:
     fields:
-      hostname: {type: string}
-      ip: {type: string}
+      hostname: {type: string, omitsZero: true}
+      ip: {type: string, omitsZero: true}
       ipMode: {type: string}
       ports: {type: '[]core/v1:PortStatus'}
   LoadBalancerStatus:
@@ -621,7 +621,7 @@ objects:
       ingress: {type: '[]core/v1:LoadBalancerIngress'}
   LocalObjectReference:
     fields:
-      name: {type: string}
+      name: {type: string, omitsZero: true}
   LocalVolumeSource:
     fields:
       fsType: {type: string}
@@ -629,11 +629,11 @@ objects:
   ModifyVolumeStatus:
     fields:
       status: {type: string, required: true, allowed: [InProgress, Infeasible, Pending]}
-      targetVolumeAttributesClassName: {type: string}
+      targetVolumeAttributesClassName: {type: string, omitsZero: true}
   NFSVolumeSource:
     fields:
       path: {type: string, required: true}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       server: {type: string, required: true}
   Namespace:
     kind:
@@ -646,9 +646,9 @@ objects:
       status: {type: 'core/v1:NamespaceStatus'}
   NamespaceCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   NamespaceList:
@@ -665,7 +665,7 @@ objects:
   NamespaceStatus:
     fields:
       conditions: {type: '[]core/v1:NamespaceCondition'}
-      phase: {type: string, allowed: [Active, Terminating]}
+      phase: {type: string, omitsZero: true, allowed: [Active, Terminating]}
   Node:
     kind:
       scope: Cluster
@@ -701,10 +701,10 @@ objects:
       resources: {type: 'map[string]string', required: true, quantity: true}
   NodeCondition:
     fields:
-      lastHeartbeatTime: {type: string}
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastHeartbeatTime: {type: string, omitsZero: true}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   NodeConfigSource:
@@ -714,7 +714,7 @@ objects:
     fields:
       active: {type: 'core/v1:NodeConfigSource'}
       assigned: {type: 'core/v1:NodeConfigSource'}
-      error: {type: string}
+      error: {type: string, omitsZero: true}
       lastKnownGood: {type: 'core/v1:NodeConfigSource'}
   NodeDaemonEndpoints:
     fields:
@@ -757,13 +757,13 @@ objects:
   NodeSpec:
     fields:
       configSource: {type: 'core/v1:NodeConfigSource'}
-      externalID: {type: string}
-      podCIDR: {type: string}
+      externalID: {type: string, omitsZero: true}
+      podCIDR: {type: string, omitsZero: true}
       podCIDRs: {type: '[]string'}
       podPreemptionPolicy: {type: 'core/v1:NodePodPreemptionPolicy'}
-      providerID: {type: string}
+      providerID: {type: string, omitsZero: true}
       taints: {type: '[]core/v1:Taint'}
-      unschedulable: {type: bool}
+      unschedulable: {type: bool, omitsZero: true}
   NodeStatus:
     fields:
       addresses: {type: '[]core/v1:NodeAddress'}
@@ -776,7 +776,7 @@ objects:
       features: {type: 'core/v1:NodeFeatures'}
       images: {type: '[]core/v1:ContainerImage'}
       nodeInfo: {type: 'core/v1:NodeSystemInfo'}
-      phase: {type: string, allowed: [Pending, Running, Terminated]}
+      phase: {type: string, omitsZero: true, allowed: [Pending, Running, Terminated]}
       runtimeHandlers: {type: '[]core/v1:NodeRuntimeHandler'}
       volumesAttached: {type: '[]core/v1:AttachedVolume'}
       volumesInUse: {type: '[]string'}
@@ -799,17 +799,17 @@ objects:
       systemUUID: {type: string, required: true}
   ObjectFieldSelector:
     fields:
-      apiVersion: {type: string}
+      apiVersion: {type: string, omitsZero: true}
       fieldPath: {type: string, required: true}
   ObjectReference:
     fields:
-      apiVersion: {type: string}
-      fieldPath: {type: string}
-      kind: {type: string}
-      name: {type: string}
-      namespace: {type: string}
-      resourceVersion: {type: string}
-      uid: {type: string}
+      apiVersion: {type: string, omitsZero: true}
+      fieldPath: {type: string, omitsZero: true}
+      kind: {type: string, omitsZero: true}
+      name: {type: string, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
+      resourceVersion: {type: string, omitsZero: true}
+      uid: {type: string, omitsZero: true}
   PersistentVolume:
     kind:
       scope: Cluster
@@ -830,10 +830,10 @@ objects:
       status: {type: 'core/v1:PersistentVolumeClaimStatus'}
   PersistentVolumeClaimCondition:
     fields:
-      lastProbeTime: {type: string}
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastProbeTime: {type: string, omitsZero: true}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   PersistentVolumeClaimList:
@@ -854,7 +854,7 @@ objects:
       storageClassName: {type: string}
       volumeAttributesClassName: {type: string}
       volumeMode: {type: string, allowed: [Block, Filesystem]}
-      volumeName: {type: string}
+      volumeName: {type: string, omitsZero: true}
   PersistentVolumeClaimStatus:
     fields:
       accessModes: {type: '[]string', allowed: [ReadOnlyMany, ReadWriteMany, ReadWriteOnce, ReadWriteOncePod]}
@@ -865,7 +865,7 @@ objects:
       currentVolumeAttributesClassName: {type: string}
       healthStatus: {type: 'core/v1:VolumeHealthStatus'}
       modifyVolumeStatus: {type: 'core/v1:ModifyVolumeStatus'}
-      phase: {type: string, allowed: [Bound, Lost, Pending]}
+      phase: {type: string, omitsZero: true, allowed: [Bound, Lost, Pending]}
       resizeStatus: {type: string}
   PersistentVolumeClaimTemplate:
     fields:
@@ -874,7 +874,7 @@ objects:
   PersistentVolumeClaimVolumeSource:
     fields:
       claimName: {type: string, required: true}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
   PersistentVolumeList:
     kind: {}
     list: true
@@ -905,13 +905,13 @@ objects:
       mountOptions: {type: '[]string'}
       nfs: {type: 'core/v1:NFSVolumeSource'}
       nodeAffinity: {type: 'core/v1:VolumeNodeAffinity'}
-      persistentVolumeReclaimPolicy: {type: string, allowed: [Delete, Recycle, Retain]}
+      persistentVolumeReclaimPolicy: {type: string, omitsZero: true, allowed: [Delete, Recycle, Retain]}
       photonPersistentDisk: {type: 'core/v1:PhotonPersistentDiskVolumeSource'}
       portworxVolume: {type: 'core/v1:PortworxVolumeSource'}
       quobyte: {type: 'core/v1:QuobyteVolumeSource'}
       rbd: {type: 'core/v1:RBDPersistentVolumeSource'}
       scaleIO: {type: 'core/v1:ScaleIOPersistentVolumeSource'}
-      storageClassName: {type: string}
+      storageClassName: {type: string, omitsZero: true}
       storageos: {type: 'core/v1:StorageOSPersistentVolumeSource'}
       volumeAttributesClassName: {type: string}
       volumeMode: {type: string, allowed: [Block, Filesystem]}
@@ -919,12 +919,12 @@ objects:
   PersistentVolumeStatus:
     fields:
       lastPhaseTransitionTime: {type: string}
-      message: {type: string}
-      phase: {type: string, allowed: [Available, Bound, Failed, Pending, Released]}
-      reason: {type: string}
+      message: {type: string, omitsZero: true}
+      phase: {type: string, omitsZero: true, allowed: [Available, Bound, Failed, Pending, Released]}
+      reason: {type: string, omitsZero: true}
   PhotonPersistentDiskVolumeSource:
     fields:
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       pdID: {type: string, required: true}
   Pod:
     kind:
@@ -953,21 +953,21 @@ objects:
       requiredDuringSchedulingIgnoredDuringExecution: {type: '[]core/v1:PodAffinityTerm'}
   PodCertificateProjection:
     fields:
-      certificateChainPath: {type: string}
-      credentialBundlePath: {type: string}
-      keyPath: {type: string}
-      keyType: {type: string, required: true}
+      certificateChainPath: {type: string, omitsZero: true}
+      credentialBundlePath: {type: string, omitsZero: true}
+      keyPath: {type: string, omitsZero: true}
+      keyType: {type: string, required: true, omitsZero: true}
       maxExpirationSeconds: {type: int}
-      signerName: {type: string, required: true}
+      signerName: {type: string, required: true, omitsZero: true}
       user: {type: int}
       userAnnotations: {type: 'map[string]string'}
   PodCondition:
     fields:
-      lastProbeTime: {type: string}
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      observedGeneration: {type: int}
-      reason: {type: string}
+      lastProbeTime: {type: string, omitsZero: true}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   PodDNSConfig:
@@ -977,7 +977,7 @@ objects:
       searches: {type: '[]string'}
   PodDNSConfigOption:
     fields:
-      name: {type: string}
+      name: {type: string, omitsZero: true}
       value: {type: string}
   PodExtendedResourceClaimStatus:
     fields:
@@ -1038,41 +1038,41 @@ objects:
       automountServiceAccountToken: {type: bool}
       containers: {type: '[]core/v1:Container', required: true}
       dnsConfig: {type: 'core/v1:PodDNSConfig'}
-      dnsPolicy: {type: string, allowed: [ClusterFirst, ClusterFirstWithHostNet, Default, None]}
+      dnsPolicy: {type: string, omitsZero: true, allowed: [ClusterFirst, ClusterFirstWithHostNet, Default, None]}
       enableServiceLinks: {type: bool}
       ephemeralContainers: {type: '[]core/v1:EphemeralContainer'}
       evictionResponders: {type: '[]core/v1:EvictionResponder'}
       hostAliases: {type: '[]core/v1:HostAlias'}
-      hostIPC: {type: bool}
-      hostNetwork: {type: bool}
-      hostPID: {type: bool}
+      hostIPC: {type: bool, omitsZero: true}
+      hostNetwork: {type: bool, omitsZero: true}
+      hostPID: {type: bool, omitsZero: true}
       hostUsers: {type: bool}
-      hostname: {type: string}
+      hostname: {type: string, omitsZero: true}
       hostnameOverride: {type: string}
       imagePullSecrets: {type: '[]core/v1:LocalObjectReference'}
       initContainers: {type: '[]core/v1:Container'}
-      nodeName: {type: string}
+      nodeName: {type: string, omitsZero: true}
       nodeSelector: {type: 'map[string]string'}
       os: {type: 'core/v1:PodOS'}
       overhead: {type: 'map[string]string', quantity: true}
       podNetwork: {type: string, allowed: [Default, Isolated], since: "1.38"}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       readinessGates: {type: '[]core/v1:PodReadinessGate'}
       resourceClaims: {type: '[]core/v1:PodResourceClaim'}
       resources: {type: 'core/v1:ResourceRequirements'}
-      restartPolicy: {type: string, allowed: [Always, Never, OnFailure]}
+      restartPolicy: {type: string, omitsZero: true, allowed: [Always, Never, OnFailure]}
       runtimeClassName: {type: string}
-      schedulerName: {type: string}
+      schedulerName: {type: string, omitsZero: true}
       schedulingGates: {type: '[]core/v1:PodSchedulingGate'}
       schedulingGroup: {type: 'core/v1:PodSchedulingGroup'}
       securityContext: {type: 'core/v1:PodSecurityContext'}
-      serviceAccount: {type: string}
-      serviceAccountName: {type: string}
+      serviceAccount: {type: string, omitsZero: true}
+      serviceAccountName: {type: string, omitsZero: true}
       setHostnameAsFQDN: {type: bool}
       shareProcessNamespace: {type: bool}
-      subdomain: {type: string}
+      subdomain: {type: string, omitsZero: true}
       terminationGracePeriodSeconds: {type: int}
       tolerations: {type: '[]core/v1:Toleration'}
       topologySpreadConstraints: {type: '[]core/v1:TopologySpreadConstraint'}
@@ -1086,19 +1086,19 @@ objects:
       ephemeralContainerStatuses: {type: '[]core/v1:ContainerStatus'}
       extendedResourceClaimStatus: {type: 'core/v1:PodExtendedResourceClaimStatus'}
       extraNodeAllocatableResources: {type: '[]core/v1:ExtraNodeAllocatableResource', since: "1.38"}
-      hostIP: {type: string}
+      hostIP: {type: string, omitsZero: true}
       hostIPs: {type: '[]core/v1:HostIP'}
       initContainerStatuses: {type: '[]core/v1:ContainerStatus'}
-      message: {type: string}
+      message: {type: string, omitsZero: true}
       nodeAllocatableResourceClaimStatuses: {type: '[]core/v1:NodeAllocatableResourceClaimStatus'}
-      nominatedNodeName: {type: string}
-      observedGeneration: {type: int}
-      phase: {type: string, allowed: [Failed, Pending, Running, Succeeded, Unknown]}
-      podIP: {type: string}
+      nominatedNodeName: {type: string, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      phase: {type: string, omitsZero: true, allowed: [Failed, Pending, Running, Succeeded, Unknown]}
+      podIP: {type: string, omitsZero: true}
       podIPs: {type: '[]core/v1:PodIP'}
-      qosClass: {type: string, allowed: [BestEffort, Burstable, Guaranteed]}
-      reason: {type: string}
-      resize: {type: string}
+      qosClass: {type: string, omitsZero: true, allowed: [BestEffort, Burstable, Guaranteed]}
+      reason: {type: string, omitsZero: true}
+      resize: {type: string, omitsZero: true}
       resourceClaimStatuses: {type: '[]core/v1:PodResourceClaimStatus'}
       resources: {type: 'core/v1:ResourceRequirements'}
       startTime: {type: string}
@@ -1127,13 +1127,13 @@ objects:
   PodVolumeHealth:
     fields:
       healthConditions: {type: '[]core/v1:VolumeHealthCondition'}
-      lastTransitionTime: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
       name: {type: string, required: true}
   PodVolumeStatus:
     since: "1.38"
     fields:
       healthStatus: {type: 'core/v1:VolumeHealthStatus'}
-      hostPhase: {type: string, allowed: [HostMounted, Pending, Unmounting]}
+      hostPhase: {type: string, omitsZero: true, allowed: [HostMounted, Pending, Unmounting]}
       name: {type: string, required: true}
   PortStatus:
     fields:
@@ -1142,8 +1142,8 @@ objects:
       protocol: {type: string, required: true, allowed: [SCTP, TCP, UDP]}
   PortworxVolumeSource:
     fields:
-      fsType: {type: string}
-      readOnly: {type: bool}
+      fsType: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       volumeID: {type: string, required: true}
   PreferredSchedulingTerm:
     fields:
@@ -1152,15 +1152,15 @@ objects:
   Probe:
     fields:
       exec: {type: 'core/v1:ExecAction'}
-      failureThreshold: {type: int}
+      failureThreshold: {type: int, omitsZero: true}
       grpc: {type: 'core/v1:GRPCAction'}
       httpGet: {type: 'core/v1:HTTPGetAction'}
-      initialDelaySeconds: {type: int}
-      periodSeconds: {type: int}
-      successThreshold: {type: int}
+      initialDelaySeconds: {type: int, omitsZero: true}
+      periodSeconds: {type: int, omitsZero: true}
+      successThreshold: {type: int, omitsZero: true}
       tcpSocket: {type: 'core/v1:TCPSocketAction'}
       terminationGracePeriodSeconds: {type: int}
-      timeoutSeconds: {type: int}
+      timeoutSeconds: {type: int, omitsZero: true}
   ProjectedVolumeSource:
     fields:
       defaultMode: {type: int}
@@ -1168,32 +1168,32 @@ objects:
       sources: {type: '[]core/v1:VolumeProjection', required: true}
   QuobyteVolumeSource:
     fields:
-      group: {type: string}
-      readOnly: {type: bool}
+      group: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       registry: {type: string, required: true}
-      tenant: {type: string}
-      user: {type: string}
+      tenant: {type: string, omitsZero: true}
+      user: {type: string, omitsZero: true}
       volume: {type: string, required: true}
   RBDPersistentVolumeSource:
     fields:
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       image: {type: string, required: true}
-      keyring: {type: string}
+      keyring: {type: string, omitsZero: true}
       monitors: {type: '[]string', required: true}
-      pool: {type: string}
-      readOnly: {type: bool}
+      pool: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:SecretReference'}
-      user: {type: string}
+      user: {type: string, omitsZero: true}
   RBDVolumeSource:
     fields:
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       image: {type: string, required: true}
-      keyring: {type: string}
+      keyring: {type: string, omitsZero: true}
       monitors: {type: '[]string', required: true}
-      pool: {type: string}
-      readOnly: {type: bool}
+      pool: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:LocalObjectReference'}
-      user: {type: string}
+      user: {type: string, omitsZero: true}
   ReplicationController:
     kind:
       scope: Namespaced
@@ -1205,9 +1205,9 @@ objects:
       status: {type: 'core/v1:ReplicationControllerStatus'}
   ReplicationControllerCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   ReplicationControllerList:
@@ -1220,30 +1220,30 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ReplicationControllerSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       replicas: {type: int}
       selector: {type: 'map[string]string'}
       template: {type: 'core/v1:PodTemplateSpec'}
   ReplicationControllerStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       conditions: {type: '[]core/v1:ReplicationControllerCondition'}
-      fullyLabeledReplicas: {type: int}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
+      fullyLabeledReplicas: {type: int, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
       replicas: {type: int, required: true}
   ResourceClaim:
     fields:
       name: {type: string, required: true}
-      request: {type: string}
+      request: {type: string, omitsZero: true}
   ResourceFieldSelector:
     fields:
-      containerName: {type: string}
+      containerName: {type: string, omitsZero: true}
       divisor: {type: string, quantity: true}
       resource: {type: string, required: true}
   ResourceHealth:
     fields:
-      health: {type: string}
+      health: {type: string, omitsZero: true}
       message: {type: string}
       resourceID: {type: string, required: true}
   ResourceQuota:
@@ -1283,34 +1283,34 @@ objects:
       resources: {type: '[]core/v1:ResourceHealth'}
   SELinuxOptions:
     fields:
-      level: {type: string}
-      role: {type: string}
-      type: {type: string}
-      user: {type: string}
+      level: {type: string, omitsZero: true}
+      role: {type: string, omitsZero: true}
+      type: {type: string, omitsZero: true}
+      user: {type: string, omitsZero: true}
   ScaleIOPersistentVolumeSource:
     fields:
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       gateway: {type: string, required: true}
-      protectionDomain: {type: string}
-      readOnly: {type: bool}
+      protectionDomain: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:SecretReference', required: true}
-      sslEnabled: {type: bool}
-      storageMode: {type: string}
-      storagePool: {type: string}
+      sslEnabled: {type: bool, omitsZero: true}
+      storageMode: {type: string, omitsZero: true}
+      storagePool: {type: string, omitsZero: true}
       system: {type: string, required: true}
-      volumeName: {type: string}
+      volumeName: {type: string, omitsZero: true}
   ScaleIOVolumeSource:
     fields:
-      fsType: {type: string}
+      fsType: {type: string, omitsZero: true}
       gateway: {type: string, required: true}
-      protectionDomain: {type: string}
-      readOnly: {type: bool}
+      protectionDomain: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:LocalObjectReference', required: true}
-      sslEnabled: {type: bool}
-      storageMode: {type: string}
-      storagePool: {type: string}
+      sslEnabled: {type: bool, omitsZero: true}
+      storageMode: {type: string, omitsZero: true}
+      storagePool: {type: string, omitsZero: true}
       system: {type: string, required: true}
-      volumeName: {type: string}
+      volumeName: {type: string, omitsZero: true}
   ScopeSelector:
     fields:
       matchExpressions: {type: '[]core/v1:ScopedResourceSelectorRequirement'}
@@ -1334,7 +1334,7 @@ objects:
       kind: {type: string}
       metadata: {type: 'meta/v1:ObjectMeta'}
       stringData: {type: 'map[string]string', secret: true}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   SecretEnvSource:
     fields:
       name: {type: string}
@@ -1359,15 +1359,15 @@ objects:
       optional: {type: bool}
   SecretReference:
     fields:
-      name: {type: string}
-      namespace: {type: string}
+      name: {type: string, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
   SecretVolumeSource:
     fields:
       defaultMode: {type: int}
       defaultUser: {type: int}
       items: {type: '[]core/v1:KeyToPath'}
       optional: {type: bool}
-      secretName: {type: string}
+      secretName: {type: string, omitsZero: true}
   SecurityContext:
     fields:
       allowPrivilegeEscalation: {type: bool}
@@ -1422,7 +1422,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ServiceAccountTokenProjection:
     fields:
-      audience: {type: string}
+      audience: {type: string, omitsZero: true}
       expirationSeconds: {type: int}
       path: {type: string, required: true}
       user: {type: int}
@@ -1437,35 +1437,35 @@ objects:
   ServicePort:
     fields:
       appProtocol: {type: string}
-      name: {type: string}
-      nodePort: {type: int}
+      name: {type: string, omitsZero: true}
+      nodePort: {type: int, omitsZero: true}
       port: {type: int, required: true}
-      protocol: {type: string, allowed: [SCTP, TCP, UDP]}
+      protocol: {type: string, omitsZero: true, allowed: [SCTP, TCP, UDP]}
       targetPort: {type: int-or-string}
   ServiceSpec:
     fields:
       allocateLoadBalancerNodePorts: {type: bool}
-      clusterIP: {type: string}
+      clusterIP: {type: string, omitsZero: true}
       clusterIPs: {type: '[]string'}
       externalIPs: {type: '[]string'}
-      externalName: {type: string}
-      externalTrafficPolicy: {type: string, allowed: [Cluster, Local]}
-      healthCheckNodePort: {type: int}
+      externalName: {type: string, omitsZero: true}
+      externalTrafficPolicy: {type: string, omitsZero: true, allowed: [Cluster, Local]}
+      healthCheckNodePort: {type: int, omitsZero: true}
       internalTrafficPolicy: {type: string, allowed: [Cluster, Local]}
       ipFamilies: {type: '[]string', allowed: ["", IPv4, IPv6]}
       ipFamily: {type: string}
       ipFamilyPolicy: {type: string, allowed: [PreferDualStack, RequireDualStack, SingleStack]}
       loadBalancerClass: {type: string}
-      loadBalancerIP: {type: string}
+      loadBalancerIP: {type: string, omitsZero: true}
       loadBalancerSourceRanges: {type: '[]string'}
       ports: {type: '[]core/v1:ServicePort'}
-      publishNotReadyAddresses: {type: bool}
+      publishNotReadyAddresses: {type: bool, omitsZero: true}
       selector: {type: 'map[string]string'}
-      sessionAffinity: {type: string, allowed: [ClientIP, None]}
+      sessionAffinity: {type: string, omitsZero: true, allowed: [ClientIP, None]}
       sessionAffinityConfig: {type: 'core/v1:SessionAffinityConfig'}
       topologyKeys: {type: '[]string'}
       trafficDistribution: {type: string}
-      type: {type: string, allowed: [ClusterIP, ExternalName, LoadBalancer, NodePort]}
+      type: {type: string, omitsZero: true, allowed: [ClusterIP, ExternalName, LoadBalancer, NodePort]}
   ServiceStatus:
     fields:
       conditions: {type: '[]meta/v1:Condition'}
@@ -1478,39 +1478,39 @@ objects:
       seconds: {type: int, required: true}
   StorageOSPersistentVolumeSource:
     fields:
-      fsType: {type: string}
-      readOnly: {type: bool}
+      fsType: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:ObjectReference'}
-      volumeName: {type: string}
-      volumeNamespace: {type: string}
+      volumeName: {type: string, omitsZero: true}
+      volumeNamespace: {type: string, omitsZero: true}
   StorageOSVolumeSource:
     fields:
-      fsType: {type: string}
-      readOnly: {type: bool}
+      fsType: {type: string, omitsZero: true}
+      readOnly: {type: bool, omitsZero: true}
       secretRef: {type: 'core/v1:LocalObjectReference'}
-      volumeName: {type: string}
-      volumeNamespace: {type: string}
+      volumeName: {type: string, omitsZero: true}
+      volumeNamespace: {type: string, omitsZero: true}
   Sysctl:
     fields:
       name: {type: string, required: true}
       value: {type: string, required: true}
   TCPSocketAction:
     fields:
-      host: {type: string}
+      host: {type: string, omitsZero: true}
       port: {type: int-or-string, required: true}
   Taint:
     fields:
       effect: {type: string, required: true, allowed: [NoExecute, NoSchedule, PreferNoSchedule]}
       key: {type: string, required: true}
       timeAdded: {type: string}
-      value: {type: string}
+      value: {type: string, omitsZero: true}
   Toleration:
     fields:
-      effect: {type: string, allowed: [NoExecute, NoSchedule, PreferNoSchedule]}
-      key: {type: string}
-      operator: {type: string, allowed: [Equal, Exists, Gt, Lt]}
+      effect: {type: string, omitsZero: true, allowed: [NoExecute, NoSchedule, PreferNoSchedule]}
+      key: {type: string, omitsZero: true}
+      operator: {type: string, omitsZero: true, allowed: [Equal, Exists, Gt, Lt]}
       tolerationSeconds: {type: int}
-      value: {type: string}
+      value: {type: string, omitsZero: true}
   TopologySelectorLabelRequirement:
     fields:
       key: {type: string, required: true}
@@ -1578,28 +1578,28 @@ objects:
       name: {type: string, required: true}
   VolumeHealthCondition:
     fields:
-      message: {type: string}
+      message: {type: string, omitsZero: true}
       reason: {type: string, required: true}
       status: {type: string, required: true, allowed: [DataLoss, Degraded, Healthy, Inaccessible, Unknown]}
   VolumeHealthStatus:
     fields:
       healthConditions: {type: '[]core/v1:VolumeHealthCondition'}
-      lastTransitionTime: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
   VolumeMount:
     fields:
       bindMountOptions: {type: '[]string'}
       mountPath: {type: string, required: true}
       mountPropagation: {type: string, allowed: [Bidirectional, HostToContainer, None]}
       name: {type: string, required: true}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       recursiveReadOnly: {type: string}
-      subPath: {type: string}
-      subPathExpr: {type: string}
+      subPath: {type: string, omitsZero: true}
+      subPathExpr: {type: string, omitsZero: true}
   VolumeMountStatus:
     fields:
       mountPath: {type: string, required: true}
       name: {type: string, required: true}
-      readOnly: {type: bool}
+      readOnly: {type: bool, omitsZero: true}
       recursiveReadOnly: {type: string}
       volumeStatus: {type: 'core/v1:VolumeStatus'}
   VolumeNodeAffinity:
@@ -1622,9 +1622,9 @@ objects:
       image: {type: 'core/v1:ImageVolumeStatus'}
   VsphereVirtualDiskVolumeSource:
     fields:
-      fsType: {type: string}
-      storagePolicyID: {type: string}
-      storagePolicyName: {type: string}
+      fsType: {type: string, omitsZero: true}
+      storagePolicyID: {type: string, omitsZero: true}
+      storagePolicyName: {type: string, omitsZero: true}
       volumePath: {type: string, required: true}
   WeightedPodAffinityTerm:
     fields:
@@ -1640,7 +1640,7 @@ objects:
     fields:
       name: {type: string, required: true}
       podGroup: {type: string, required: true}
-      podGroupReplicaKey: {type: string}
+      podGroupReplicaKey: {type: string, omitsZero: true}
 enums:
   ServiceSpecType:
     - ExternalName

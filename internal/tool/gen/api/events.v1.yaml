@@ -7,23 +7,23 @@ objects:
       scope: Namespaced
       aliases: [core/v1, events.k8s.io/v1beta1]
     fields:
-      action: {type: string}
+      action: {type: string, omitsZero: true}
       apiVersion: {type: string}
-      deprecatedCount: {type: int}
-      deprecatedFirstTimestamp: {type: string}
-      deprecatedLastTimestamp: {type: string}
+      deprecatedCount: {type: int, omitsZero: true}
+      deprecatedFirstTimestamp: {type: string, omitsZero: true}
+      deprecatedLastTimestamp: {type: string, omitsZero: true}
       deprecatedSource: {type: 'core/v1:EventSource'}
       eventTime: {type: string, required: true}
       kind: {type: string}
       metadata: {type: 'meta/v1:ObjectMeta'}
-      note: {type: string}
-      reason: {type: string}
+      note: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       regarding: {type: 'core/v1:ObjectReference'}
       related: {type: 'core/v1:ObjectReference'}
-      reportingController: {type: string}
+      reportingController: {type: string, omitsZero: true}
       reportingInstance: {type: string}
       series: {type: 'events.k8s.io/v1:EventSeries'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   EventList:
     kind: {}
     list: true

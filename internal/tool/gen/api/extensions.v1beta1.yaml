@@ -27,9 +27,9 @@ objects:
       status: {type: 'extensions/v1beta1:DaemonSetStatus'}
   DaemonSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   DaemonSetList:
@@ -45,11 +45,11 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   DaemonSetSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       revisionHistoryLimit: {type: int}
       selector: {type: 'meta/v1:LabelSelector'}
       template: {type: 'core/v1:PodTemplateSpec', required: true}
-      templateGeneration: {type: int}
+      templateGeneration: {type: int, omitsZero: true}
       updateStrategy: {type: 'extensions/v1beta1:DaemonSetUpdateStrategy'}
   DaemonSetStatus:
     fields:
@@ -57,16 +57,16 @@ objects:
       conditions: {type: '[]extensions/v1beta1:DaemonSetCondition'}
       currentNumberScheduled: {type: int, required: true}
       desiredNumberScheduled: {type: int, required: true}
-      numberAvailable: {type: int}
+      numberAvailable: {type: int, omitsZero: true}
       numberMisscheduled: {type: int, required: true}
       numberReady: {type: int, required: true}
-      numberUnavailable: {type: int}
-      observedGeneration: {type: int}
-      updatedNumberScheduled: {type: int}
+      numberUnavailable: {type: int, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      updatedNumberScheduled: {type: int, omitsZero: true}
   DaemonSetUpdateStrategy:
     fields:
       rollingUpdate: {type: 'extensions/v1beta1:RollingUpdateDaemonSet'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   Deployment:
     kind:
       scope: Namespaced
@@ -82,10 +82,10 @@ objects:
       status: {type: 'extensions/v1beta1:DeploymentStatus'}
   DeploymentCondition:
     fields:
-      lastTransitionTime: {type: string}
-      lastUpdateTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      lastUpdateTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   DeploymentList:
@@ -108,8 +108,8 @@ objects:
       updatedAnnotations: {type: 'map[string]string'}
   DeploymentSpec:
     fields:
-      minReadySeconds: {type: int}
-      paused: {type: bool}
+      minReadySeconds: {type: int, omitsZero: true}
+      paused: {type: bool, omitsZero: true}
       progressDeadlineSeconds: {type: int}
       replicas: {type: int}
       revisionHistoryLimit: {type: int}
@@ -119,18 +119,18 @@ objects:
       template: {type: 'core/v1:PodTemplateSpec', required: true}
   DeploymentStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       collisionCount: {type: int}
       conditions: {type: '[]extensions/v1beta1:DeploymentCondition'}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
-      replicas: {type: int}
-      unavailableReplicas: {type: int}
-      updatedReplicas: {type: int}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
+      replicas: {type: int, omitsZero: true}
+      unavailableReplicas: {type: int, omitsZero: true}
+      updatedReplicas: {type: int, omitsZero: true}
   DeploymentStrategy:
     fields:
       rollingUpdate: {type: 'extensions/v1beta1:RollingUpdateDeployment'}
-      type: {type: string}
+      type: {type: string, omitsZero: true}
   FSGroupStrategyOptions:
     fields:
       ranges: {type: '[]extensions/v1beta1:IDRange'}
@@ -138,7 +138,7 @@ objects:
   HTTPIngressPath:
     fields:
       backend: {type: 'extensions/v1beta1:IngressBackend', required: true}
-      path: {type: string}
+      path: {type: string, omitsZero: true}
       pathType: {type: string}
   HTTPIngressRuleValue:
     fields:
@@ -171,7 +171,7 @@ objects:
   IngressBackend:
     fields:
       resource: {type: 'core/v1:TypedLocalObjectReference'}
-      serviceName: {type: string, required: true}
+      serviceName: {type: string, required: true, omitsZero: true}
       servicePort: {type: int-or-string, required: true}
   IngressList:
     kind:
@@ -186,7 +186,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   IngressRule:
     fields:
-      host: {type: string}
+      host: {type: string, omitsZero: true}
       http: {type: 'extensions/v1beta1:HTTPIngressRuleValue'}
   IngressSpec:
     fields:
@@ -200,7 +200,7 @@ objects:
   IngressTLS:
     fields:
       hosts: {type: '[]string'}
-      secretName: {type: string}
+      secretName: {type: string, omitsZero: true}
   NetworkPolicy:
     kind:
       scope: Namespaced
@@ -305,9 +305,9 @@ objects:
       status: {type: 'extensions/v1beta1:ReplicaSetStatus'}
   ReplicaSetCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
       status: {type: string, required: true}
       type: {type: string, required: true}
   ReplicaSetList:
@@ -323,21 +323,21 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   ReplicaSetSpec:
     fields:
-      minReadySeconds: {type: int}
+      minReadySeconds: {type: int, omitsZero: true}
       replicas: {type: int}
       selector: {type: 'meta/v1:LabelSelector'}
       template: {type: 'core/v1:PodTemplateSpec'}
   ReplicaSetStatus:
     fields:
-      availableReplicas: {type: int}
+      availableReplicas: {type: int, omitsZero: true}
       conditions: {type: '[]extensions/v1beta1:ReplicaSetCondition'}
-      fullyLabeledReplicas: {type: int}
-      observedGeneration: {type: int}
-      readyReplicas: {type: int}
+      fullyLabeledReplicas: {type: int, omitsZero: true}
+      observedGeneration: {type: int, omitsZero: true}
+      readyReplicas: {type: int, omitsZero: true}
       replicas: {type: int, required: true}
   RollbackConfig:
     fields:
-      revision: {type: int}
+      revision: {type: int, omitsZero: true}
   RollingUpdateDaemonSet:
     fields:
       maxUnavailable: {type: int-or-string}
@@ -370,12 +370,12 @@ objects:
       status: {type: 'extensions/v1beta1:ScaleStatus'}
   ScaleSpec:
     fields:
-      replicas: {type: int}
+      replicas: {type: int, omitsZero: true}
   ScaleStatus:
     fields:
       replicas: {type: int, required: true}
       selector: {type: 'map[string]string'}
-      targetSelector: {type: string}
+      targetSelector: {type: string, omitsZero: true}
   SupplementalGroupsStrategyOptions:
     fields:
       ranges: {type: '[]extensions/v1beta1:IDRange'}

@@ -17,11 +17,11 @@ objects:
       status: {type: 'flowcontrol.apiserver.k8s.io/v1alpha1:FlowSchemaStatus'}
   FlowSchemaCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
-      status: {type: string}
-      type: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
+      status: {type: string, omitsZero: true}
+      type: {type: string, omitsZero: true}
   FlowSchemaList:
     kind: {}
     list: true
@@ -71,11 +71,11 @@ objects:
       status: {type: 'flowcontrol.apiserver.k8s.io/v1alpha1:PriorityLevelConfigurationStatus'}
   PriorityLevelConfigurationCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
-      status: {type: string}
-      type: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
+      status: {type: string, omitsZero: true}
+      type: {type: string, omitsZero: true}
   PriorityLevelConfigurationList:
     kind: {}
     list: true
@@ -102,7 +102,7 @@ objects:
   ResourcePolicyRule:
     fields:
       apiGroups: {type: '[]string', required: true}
-      clusterScope: {type: bool}
+      clusterScope: {type: bool, omitsZero: true}
       namespaces: {type: '[]string'}
       resources: {type: '[]string', required: true}
       verbs: {type: '[]string', required: true}

@@ -20,11 +20,11 @@ objects:
       status: {type: 'flowcontrol.apiserver.k8s.io/v1beta1:FlowSchemaStatus'}
   FlowSchemaCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
-      status: {type: string}
-      type: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
+      status: {type: string, omitsZero: true}
+      type: {type: string, omitsZero: true}
   FlowSchemaList:
     kind:
       deprecated: "1.23"
@@ -80,11 +80,11 @@ objects:
       status: {type: 'flowcontrol.apiserver.k8s.io/v1beta1:PriorityLevelConfigurationStatus'}
   PriorityLevelConfigurationCondition:
     fields:
-      lastTransitionTime: {type: string}
-      message: {type: string}
-      reason: {type: string}
-      status: {type: string}
-      type: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
+      reason: {type: string, omitsZero: true}
+      status: {type: string, omitsZero: true}
+      type: {type: string, omitsZero: true}
   PriorityLevelConfigurationList:
     kind:
       deprecated: "1.23"
@@ -114,7 +114,7 @@ objects:
   ResourcePolicyRule:
     fields:
       apiGroups: {type: '[]string', required: true}
-      clusterScope: {type: bool}
+      clusterScope: {type: bool, omitsZero: true}
       namespaces: {type: '[]string'}
       resources: {type: '[]string', required: true}
       verbs: {type: '[]string', required: true}

@@ -48,7 +48,7 @@ objects:
       observedGeneration: {type: int}
       reason: {type: string, required: true}
       status: {type: string, required: true}
-      type: {type: string, required: true}
+      type: {type: string, required: true, omitsZero: true}
   DeleteOptions:
     fields:
       apiVersion: {type: string}

@@ -5,7 +5,7 @@ objects:
   HTTPIngressPath:
     fields:
       backend: {type: 'networking.k8s.io/v1:IngressBackend', required: true}
-      path: {type: string}
+      path: {type: string, omitsZero: true}
       pathType: {type: string, required: true, allowed: [Exact, ImplementationSpecific, Prefix]}
   HTTPIngressRuleValue:
     fields:
@@ -74,7 +74,7 @@ objects:
       scope: {type: string}
   IngressClassSpec:
     fields:
-      controller: {type: string}
+      controller: {type: string, omitsZero: true}
       parameters: {type: 'networking.k8s.io/v1:IngressClassParametersReference'}
   IngressList:
     kind: {}
@@ -86,8 +86,8 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   IngressLoadBalancerIngress:
     fields:
-      hostname: {type: string}
-      ip: {type: string}
+      hostname: {type: string, omitsZero: true}
+      ip: {type: string, omitsZero: true}
       ports: {type: '[]networking.k8s.io/v1:IngressPortStatus'}
   IngressLoadBalancerStatus:
     fields:
@@ -99,7 +99,7 @@ objects:
       protocol: {type: string, required: true, allowed: [SCTP, TCP, UDP]}
   IngressRule:
     fields:
-      host: {type: string}
+      host: {type: string, omitsZero: true}
       http: {type: 'networking.k8s.io/v1:HTTPIngressRuleValue'}
   IngressServiceBackend:
     fields:
@@ -117,7 +117,7 @@ objects:
   IngressTLS:
     fields:
       hosts: {type: '[]string'}
-      secretName: {type: string}
+      secretName: {type: string, omitsZero: true}
   NetworkPolicy:
     kind:
       scope: Namespaced
@@ -165,14 +165,14 @@ objects:
       conditions: {type: '[]meta/v1:Condition'}
   ParentReference:
     fields:
-      group: {type: string}
-      name: {type: string, required: true}
-      namespace: {type: string}
-      resource: {type: string, required: true}
+      group: {type: string, omitsZero: true}
+      name: {type: string, required: true, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
+      resource: {type: string, required: true, omitsZero: true}
   ServiceBackendPort:
     fields:
-      name: {type: string}
-      number: {type: int}
+      name: {type: string, omitsZero: true}
+      number: {type: int, omitsZero: true}
   ServiceCIDR:
     kind:
       scope: Cluster

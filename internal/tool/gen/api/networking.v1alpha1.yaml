@@ -46,10 +46,10 @@ objects:
       parentRef: {type: 'networking.k8s.io/v1alpha1:ParentReference', required: true}
   ParentReference:
     fields:
-      group: {type: string}
-      name: {type: string, required: true}
-      namespace: {type: string}
-      resource: {type: string, required: true}
+      group: {type: string, omitsZero: true}
+      name: {type: string, required: true, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
+      resource: {type: string, required: true, omitsZero: true}
       uid: {type: string}
   ServiceCIDR:
     kind:

@@ -5,7 +5,7 @@ objects:
   HTTPIngressPath:
     fields:
       backend: {type: 'networking.k8s.io/v1beta1:IngressBackend', required: true}
-      path: {type: string}
+      path: {type: string, omitsZero: true}
       pathType: {type: string}
   HTTPIngressRuleValue:
     fields:
@@ -50,7 +50,7 @@ objects:
   IngressBackend:
     fields:
       resource: {type: 'core/v1:TypedLocalObjectReference'}
-      serviceName: {type: string, required: true}
+      serviceName: {type: string, required: true, omitsZero: true}
       servicePort: {type: int-or-string, required: true}
   IngressClass:
     kind:
@@ -77,7 +77,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   IngressClassSpec:
     fields:
-      controller: {type: string}
+      controller: {type: string, omitsZero: true}
       parameters: {type: 'core/v1:TypedLocalObjectReference'}
   IngressList:
     kind:
@@ -92,7 +92,7 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   IngressRule:
     fields:
-      host: {type: string}
+      host: {type: string, omitsZero: true}
       http: {type: 'networking.k8s.io/v1beta1:HTTPIngressRuleValue'}
   IngressSpec:
     fields:
@@ -106,13 +106,13 @@ objects:
   IngressTLS:
     fields:
       hosts: {type: '[]string'}
-      secretName: {type: string}
+      secretName: {type: string, omitsZero: true}
   ParentReference:
     fields:
-      group: {type: string}
-      name: {type: string, required: true}
-      namespace: {type: string}
-      resource: {type: string, required: true}
+      group: {type: string, omitsZero: true}
+      name: {type: string, required: true, omitsZero: true}
+      namespace: {type: string, omitsZero: true}
+      resource: {type: string, required: true, omitsZero: true}
   ServiceCIDR:
     kind:
       scope: Cluster

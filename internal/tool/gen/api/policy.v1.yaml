@@ -40,4 +40,4 @@ objects:
       disruptedPods: {type: 'map[string]string'}
       disruptionsAllowed: {type: int, required: true}
       expectedPods: {type: int, required: true}
-      observedGeneration: {type: int}
+      observedGeneration: {type: int, omitsZero: true}

@@ -66,7 +66,7 @@ objects:
       disruptedPods: {type: 'map[string]string'}
       disruptionsAllowed: {type: int, required: true}
       expectedPods: {type: int, required: true}
-      observedGeneration: {type: int}
+      observedGeneration: {type: int, omitsZero: true}
   PodSecurityPolicy:
     kind:
       scope: Cluster

@@ -114,7 +114,7 @@ objects:
       name: {type: string, required: true}
   Subject:
     fields:
-      apiGroup: {type: string}
+      apiGroup: {type: string, omitsZero: true}
       kind: {type: string, required: true}
       name: {type: string, required: true}
-      namespace: {type: string}
+      namespace: {type: string, omitsZero: true}

@@ -43,7 +43,7 @@ objects:
       status: {type: 'resource.k8s.io/v1alpha1:ResourceClaimStatus'}
   ResourceClaimConsumerReference:
     fields:
-      apiGroup: {type: string}
+      apiGroup: {type: string, omitsZero: true}
       name: {type: string, required: true}
       resource: {type: string, required: true}
       uid: {type: string, required: true}

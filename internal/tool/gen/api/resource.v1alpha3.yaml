@@ -74,8 +74,8 @@ objects:
   DeviceRequest:
     fields:
       adminAccess: {type: bool}
-      allocationMode: {type: string}
-      count: {type: int}
+      allocationMode: {type: string, omitsZero: true}
+      count: {type: int, omitsZero: true}
       deviceClassName: {type: string, required: true}
       name: {type: string, required: true}
       selectors: {type: '[]resource.k8s.io/v1alpha3:DeviceSelector'}
@@ -93,7 +93,7 @@ objects:
       effect: {type: string, required: true, allowed: [NoExecute, NoSchedule, None]}
       key: {type: string, required: true}
       timeAdded: {type: string}
-      value: {type: string}
+      value: {type: string, omitsZero: true}
   DeviceTaintRule:
     kind:
       scope: Cluster
@@ -136,9 +136,9 @@ objects:
   PartitionTypeStatus:
     fields:
       allocatable: {type: int, required: true}
-      attribute: {type: string, required: true}
+      attribute: {type: string, required: true, omitsZero: true}
       total: {type: int, required: true}
-      type: {type: string, required: true}
+      type: {type: string, required: true, omitsZero: true}
   PodSchedulingContext:
     kind:
       scope: Namespaced
@@ -168,11 +168,11 @@ objects:
     fields:
       allocatedDevices: {type: int}
       availableDevices: {type: int}
-      driver: {type: string, required: true}
+      driver: {type: string, required: true, omitsZero: true}
       generation: {type: int, required: true}
       nodeName: {type: string}
       partitionSummary: {type: '[]resource.k8s.io/v1alpha3:PartitionTypeStatus'}
-      poolName: {type: string, required: true}
+      poolName: {type: string, required: true, omitsZero: true}
       resourceSliceCount: {type: int}
       shareableSummary: {type: 'resource.k8s.io/v1alpha3:ShareableSummaryStatus'}
       totalDevices: {type: int}
@@ -190,7 +190,7 @@ objects:
       status: {type: 'resource.k8s.io/v1alpha3:ResourceClaimStatus'}
   ResourceClaimConsumerReference:
     fields:
-      apiGroup: {type: string}
+      apiGroup: {type: string, omitsZero: true}
       name: {type: string, required: true}
       resource: {type: string, required: true}
       uid: {type: string, required: true}
@@ -301,7 +301,7 @@ objects:
     fields:
       available: {type: string, required: true, quantity: true}
       consumed: {type: string, required: true, quantity: true}
-      name: {type: string, required: true}
+      name: {type: string, required: true, omitsZero: true}
       total: {type: string, required: true, quantity: true}
   ShareableSummaryStatus:
     fields:

@@ -171,9 +171,9 @@ objects:
       cel: {type: 'resource.k8s.io/v1beta2:CELDeviceSelector'}
   DeviceSubRequest:
     fields:
-      allocationMode: {type: string, allowed: [All, ExactCount]}
+      allocationMode: {type: string, omitsZero: true, allowed: [All, ExactCount]}
       capacity: {type: 'resource.k8s.io/v1beta2:CapacityRequirements'}
-      count: {type: int}
+      count: {type: int, omitsZero: true}
       derivedAttributes: {type: '[]resource.k8s.io/v1beta2:DeviceDerivedAttribute'}
       deviceClassName: {type: string, required: true}
       name: {type: string, required: true}
@@ -184,7 +184,7 @@ objects:
       effect: {type: string, required: true, allowed: [NoExecute, NoSchedule, None]}
       key: {type: string, required: true}
       timeAdded: {type: string}
-      value: {type: string}
+      value: {type: string, omitsZero: true}
   DeviceTaintRule:
     kind:
       scope: Cluster
@@ -222,17 +222,17 @@ objects:
       pool: {type: string}
   DeviceToleration:
     fields:
-      effect: {type: string, allowed: [NoExecute, NoSchedule, None]}
-      key: {type: string}
-      operator: {type: string, allowed: [Equal, Exists]}
+      effect: {type: string, omitsZero: true, allowed: [NoExecute, NoSchedule, None]}
+      key: {type: string, omitsZero: true}
+      operator: {type: string, omitsZero: true, allowed: [Equal, Exists]}
       tolerationSeconds: {type: int}
-      value: {type: string}
+      value: {type: string, omitsZero: true}
   ExactDeviceRequest:
     fields:
       adminAccess: {type: bool}
-      allocationMode: {type: string, allowed: [All, ExactCount]}
+      allocationMode: {type: string, omitsZero: true, allowed: [All, ExactCount]}
       capacity: {type: 'resource.k8s.io/v1beta2:CapacityRequirements'}
-      count: {type: int}
+      count: {type: int, omitsZero: true}
       derivedAttributes: {type: '[]resource.k8s.io/v1beta2:DeviceDerivedAttribute'}
       deviceClassName: {type: string, required: true}
       selectors: {type: '[]resource.k8s.io/v1beta2:DeviceSelector'}
@@ -243,8 +243,8 @@ objects:
       capacity: {type: 'resource.k8s.io/v1beta2:CapacityRequirements'}
   NetworkDeviceData:
     fields:
-      hardwareAddress: {type: string}
-      interfaceName: {type: string}
+      hardwareAddress: {type: string, omitsZero: true}
+      interfaceName: {type: string, omitsZero: true}
       ips: {type: '[]string'}
   NodeAllocatableMapping:
     fields:
@@ -281,7 +281,7 @@ objects:
       status: {type: 'resource.k8s.io/v1beta2:ResourceClaimStatus'}
   ResourceClaimConsumerReference:
     fields:
-      apiGroup: {type: string}
+      apiGroup: {type: string, omitsZero: true}
       name: {type: string, required: true}
       resource: {type: string, required: true}
       uid: {type: string, required: true}

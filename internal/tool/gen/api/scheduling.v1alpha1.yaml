@@ -20,8 +20,8 @@ objects:
       aliases: [scheduling.k8s.io/v1, scheduling.k8s.io/v1beta1]
     fields:
       apiVersion: {type: string}
-      description: {type: string}
-      globalDefault: {type: bool}
+      description: {type: string, omitsZero: true}
+      globalDefault: {type: bool, omitsZero: true}
       kind: {type: string}
       metadata: {type: 'meta/v1:ObjectMeta'}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}

@@ -45,7 +45,7 @@ objects:
       disruptionMode: {type: string, allowed: [Pod, PodGroup]}
       podGroupTemplateRef: {type: 'scheduling.k8s.io/v1alpha2:PodGroupTemplateReference'}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       resourceClaims: {type: '[]scheduling.k8s.io/v1alpha2:PodGroupResourceClaim'}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1alpha2:PodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1alpha2:PodGroupSchedulingPolicy', required: true}
@@ -58,7 +58,7 @@ objects:
       disruptionMode: {type: string, allowed: [Pod, PodGroup]}
       name: {type: string, required: true}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       resourceClaims: {type: '[]scheduling.k8s.io/v1alpha2:PodGroupResourceClaim'}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1alpha2:PodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1alpha2:PodGroupSchedulingPolicy', required: true}

@@ -44,7 +44,7 @@ objects:
       parentCompositePodGroupName: {type: string}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1alpha3:CompositePodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1alpha3:CompositePodGroupSchedulingPolicy', required: true}
       workloadRef: {type: 'scheduling.k8s.io/v1alpha3:WorkloadReference', required: true}
@@ -59,7 +59,7 @@ objects:
       podGroupTemplates: {type: '[]scheduling.k8s.io/v1alpha3:PodGroupTemplate'}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1alpha3:CompositePodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1alpha3:CompositePodGroupSchedulingPolicy', required: true}
   DisruptionMode:
@@ -109,7 +109,7 @@ objects:
       parentCompositePodGroupName: {type: string}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       resourceClaims: {type: '[]scheduling.k8s.io/v1alpha3:PodGroupResourceClaim'}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1alpha3:PodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1alpha3:PodGroupSchedulingPolicy', required: true}
@@ -124,7 +124,7 @@ objects:
       name: {type: string, required: true}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       resourceClaims: {type: '[]scheduling.k8s.io/v1alpha3:PodGroupResourceClaim'}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1alpha3:PodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1alpha3:PodGroupSchedulingPolicy', required: true}

@@ -51,7 +51,7 @@ objects:
       parentCompositePodGroupName: {type: string}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupSchedulingPolicy', required: true}
       workloadRef: {type: 'scheduling.k8s.io/v1beta1:WorkloadReference', required: true}
@@ -67,7 +67,7 @@ objects:
       podGroupTemplates: {type: '[]scheduling.k8s.io/v1beta1:PodGroupTemplate'}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1beta1:CompositePodGroupSchedulingPolicy', required: true}
   DisruptionMode:
@@ -121,7 +121,7 @@ objects:
       parentCompositePodGroupName: {type: string}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       resourceClaims: {type: '[]scheduling.k8s.io/v1beta1:PodGroupResourceClaim'}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1beta1:PodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1beta1:PodGroupSchedulingPolicy', required: true}
@@ -136,7 +136,7 @@ objects:
       name: {type: string, required: true}
       preemptionPolicy: {type: string, allowed: [Never, PreemptLowerPriority]}
       priority: {type: int}
-      priorityClassName: {type: string}
+      priorityClassName: {type: string, omitsZero: true}
       resourceClaims: {type: '[]scheduling.k8s.io/v1beta1:PodGroupResourceClaim'}
       schedulingConstraints: {type: 'scheduling.k8s.io/v1beta1:PodGroupSchedulingConstraints'}
       schedulingPolicy: {type: 'scheduling.k8s.io/v1beta1:PodGroupSchedulingPolicy', required: true}
@@ -149,8 +149,8 @@ objects:
       replacement: scheduling.k8s.io/v1 PriorityClass
     fields:
       apiVersion: {type: string}
-      description: {type: string}
-      globalDefault: {type: bool}
+      description: {type: string, omitsZero: true}
+      globalDefault: {type: bool, omitsZero: true}
       kind: {type: string}
       metadata: {type: 'meta/v1:ObjectMeta'}
       preemptionPolicy: {type: string}

@@ -118,8 +118,8 @@ objects:
   StorageHealthCondition:
     fields:
       accessMode: {type: string, allowed: [ReadOnlyMany, ReadWriteMany, ReadWriteOnce, ReadWriteOncePod]}
-      lastTransitionTime: {type: string}
-      message: {type: string}
+      lastTransitionTime: {type: string, omitsZero: true}
+      message: {type: string, omitsZero: true}
       reason: {type: string, required: true}
       status: {type: string, required: true, allowed: [StorageDegraded, StorageHealthUnknown, StorageHealthy, StorageUnreachable]}
       volumeMode: {type: string, allowed: [Block, Filesystem]}
@@ -181,8 +181,8 @@ objects:
   VolumeError:
     fields:
       errorCode: {type: int}
-      message: {type: string}
-      time: {type: string}
+      message: {type: string, omitsZero: true}
+      time: {type: string, omitsZero: true}
   VolumeNodeResources:
     fields:
       count: {type: int}

@@ -67,5 +67,5 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   VolumeError:
     fields:
-      message: {type: string}
-      time: {type: string}
+      message: {type: string, omitsZero: true}
+      time: {type: string, omitsZero: true}

@@ -190,8 +190,8 @@ objects:
       metadata: {type: 'meta/v1:ListMeta'}
   VolumeError:
     fields:
-      message: {type: string}
-      time: {type: string}
+      message: {type: string, omitsZero: true}
+      time: {type: string, omitsZero: true}
   VolumeNodeResources:
     fields:
       count: {type: int}

@@ -26,4 +26,4 @@ objects:
   StorageVersionMigrationStatus:
     fields:
       conditions: {type: '[]meta/v1:Condition'}
-      resourceVersion: {type: string}
+      resourceVersion: {type: string, omitsZero: true}

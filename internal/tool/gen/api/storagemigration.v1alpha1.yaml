@@ -39,4 +39,4 @@ objects:
   StorageVersionMigrationStatus:
     fields:
       conditions: {type: '[]storagemigration.k8s.io/v1alpha1:MigrationCondition'}
-      resourceVersion: {type: string}
+      resourceVersion: {type: string, omitsZero: true}

@@ -48,7 +48,7 @@ func (p *planner) findCollisions() {
 		}
 		old := leaving[place][i]
 		reason := Reason{Cause: Exists, Other: old.Old.Resource, Advice: p.advise(old.Old.Resource, s.Resource)}
-		diff := k.Diff(*old.Old, *s.New, nil)
+		diff := k.Diff(p.schema, *old.Old, *s.New, nil)
 		if s.Old == nil {
 			s.Old, s.New, merged[removals[old.Old]] = &diff.Old, &diff.New, true
 		}

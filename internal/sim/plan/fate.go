@@ -83,7 +83,7 @@ func (p *planner) compare(f *fate) {
 	k, options := p.next.Kubernetes, f.next.Options
 	ignored := provider.ParsePaths(options.IgnoreChanges)
 	if old, next, ok := p.onlyObjects(f); ok {
-		f.diff = k.Diff(*old, withOldValues(withStale(*next, f.stale), *old, ignored), ignored)
+		f.diff = k.Diff(p.schema, *old, withOldValues(withStale(*next, f.stale), *old, ignored), ignored)
 	} else if f.next.Type == provider.ReleaseType {
 		f.diff = k.DiffRelease(p.old.Kubernetes, f.old, f.next, ignored)
 		for _, input := range f.stale {
@@ -206,7 +206,7 @@ func (p *planner) replacedIfUnknown(r *engine.Resource, input string) bool {
 	if o == nil {
 		return provider.ReplacingInput(r, input)
 	}
-	diff := p.old.Kubernetes.DiffUnknown(*o, input)
+	diff := p.old.Kubernetes.DiffUnknown(p.schema, *o, input)
 	listed, _ := listedChanges(r.Options.ReplaceOnChanges, diff.Changes)
 	return diff.Replace != nil || listed != nil
 }

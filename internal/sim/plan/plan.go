@@ -83,8 +83,8 @@ type Validate func(updates []Step, objects []provider.Object) ([]Verdict, error)
 const maxRuns = 8
 
 // Make returns the plan that leads from one run to the other. It calls validate only if an object is updated.
-func Make(old, next Run, validate Validate) (*Plan, error) {
-	p := newPlanner(old.Result, next.Result)
+func Make(old, next Run, schema provider.Schema, validate Validate) (*Plan, error) {
+	p := newPlanner(old.Result, next.Result, schema)
 	generated := p.generatedNames()
 	var oldPrior, nextPrior provider.Prior
 	for range maxRuns {
@@ -108,7 +108,7 @@ func Make(old, next Run, validate Validate) (*Plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		p = newPlanner(old.Result, next.Result)
+		p = newPlanner(old.Result, next.Result, schema)
 	}
 	return nil, fmt.Errorf("the generated names of the objects depend on each other more than %d deep, so the update cannot be planned", maxRuns)
 }
@@ -116,6 +116,7 @@ func Make(old, next Run, validate Validate) (*Plan, error) {
 // A planner compares two runs once.
 type planner struct {
 	old, next *sim.Result
+	schema    provider.Schema
 	// objects holds those of each resource of both runs.
 	objects map[*engine.Resource][]*provider.Object
 	// fates holds the same fate for a resource and its successor.
@@ -132,10 +133,10 @@ type planner struct {
 	steps, skipped []*Step
 }
 
-func newPlanner(old, next *sim.Result) *planner {
+func newPlanner(old, next *sim.Result, schema provider.Schema) *planner {
 	empty := &sim.Result{Result: &engine.Result{}, Kubernetes: provider.New(provider.Options{}, provider.Run{})}
 	p := &planner{
-		old: cmp.Or(old, empty), next: cmp.Or(next, empty),
+		old: cmp.Or(old, empty), next: cmp.Or(next, empty), schema: schema,
 		objects: map[*engine.Resource][]*provider.Object{}, fates: map[*engine.Resource]*fate{}, byURN: map[string]*engine.Resource{},
 		reads: map[string]*engine.Resource{}, changing: map[*engine.Resource]bool{},
 		configs: map[[2]*engine.Resource]provider.ConfigDiff{}, providers: map[*engine.Resource]bool{}, advised: map[*engine.Resource]*engine.Resource{},

@@ -15,6 +15,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/plan"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/test/plantest"
+	"github.com/lazyk8s/lazyk8s/internal/tool/schema"
 )
 
 // planOf returns the plan of one case, and the number of updates that the server is asked about. setting is as in [plantest.Stop].
@@ -43,7 +44,7 @@ func planOf(t *testing.T, c plantest.Case, setting string) (p *plan.Plan, asked 
 		}
 		return plan.Run{Result: result, Again: again}
 	}
-	p, err := plan.Make(run(), run(c.Name), func(updates []plan.Step, _ []provider.Object) ([]plan.Verdict, error) {
+	p, err := plan.Make(run(), run(c.Name), schema.Builtin, func(updates []plan.Step, _ []provider.Object) ([]plan.Verdict, error) {
 		asked += len(updates)
 		return make([]plan.Verdict, len(updates)), nil
 	})

@@ -48,7 +48,7 @@ func (p *planner) stepsOf(f *fate, generated map[string]string) {
 	switch {
 	case old != nil && next != nil && f.replace != nil:
 		// IgnoreChanges does not reach into a replacement, and a generated name is made anew.
-		diff := p.next.Kubernetes.Diff(*old, *next, nil)
+		diff := p.next.Kubernetes.Diff(p.schema, *old, *next, nil)
 		if next.Unnamed() {
 			diff.New = diff.New.Named(cmp.Or(generated[f.next.URN], next.Name))
 			diff.New.Autonamed = next.Autonamed
@@ -174,7 +174,7 @@ func (p *planner) pairs(f *fate) (steps []*Step) {
 			continue // see findCollisions
 		}
 		olds[place], paired[old] = olds[place][1:], true
-		diff := p.next.Kubernetes.Diff(*old, *o, nil)
+		diff := p.next.Kubernetes.Diff(p.schema, *old, *o, nil)
 		switch s.Op, s.Old, s.New = "", &diff.Old, &diff.New; {
 		case recreated:
 			s.Op, s.DeleteFirst, s.Uncertain = Replace, true, !f.certain

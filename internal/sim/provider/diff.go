@@ -33,7 +33,7 @@ type Change struct {
 }
 
 // Diff compares an object of an earlier run with its successor in this one. It leaves out the changes below the ignored paths.
-func (k *Kubernetes) Diff(old, next Object, ignored []resource.PropertyPath) Diff {
+func (k *Kubernetes) Diff(schema Schema, old, next Object, ignored []resource.PropertyPath) Diff {
 	if old.Autonamed == next.Autonamed && reflect.DeepEqual(old.Fields, next.Fields) {
 		return Diff{Old: old, New: next}
 	}
@@ -41,7 +41,7 @@ func (k *Kubernetes) Diff(old, next Object, ignored []resource.PropertyPath) Dif
 		next = next.Named(value.At(old.Fields, "metadata", "name"))
 		next.Autonamed = old.Autonamed
 	}
-	old, next = k.respelt(old, next)
+	old, next = k.respelt(schema, old, next)
 	d := Diff{Old: old, New: next, Changes: changes(nil, value.Reveal(old.Fields), value.Reveal(next.Fields))}
 	if old.Autonamed != next.Autonamed && old.Name == next.Name {
 		d.Changes = append(d.Changes, Change{resource.PropertyPath{"metadata", "name"}, old.Name, next.Name})
@@ -87,19 +87,19 @@ func (o Object) Named(name any) Object {
 
 // DiffUnknown returns what the provider answers when the engine asks about an object with a top-level input
 // unknown, as it does when that comes from a resource that is deleted first. All that the input holds counts as removed.
-func (k *Kubernetes) DiffUnknown(o Object, input string) Diff {
+func (k *Kubernetes) DiffUnknown(schema Schema, o Object, input string) Diff {
 	next := o
 	next.Fields, next.unnamed = maps.Clone(o.Fields), false
 	next.Fields[input] = value.Unknown{Fingerprint: "deleted"}
 	if _, isMap := value.Fields(o.Fields[input]); isMap {
 		next.Fields[input] = map[string]any{}
 	}
-	return k.Diff(o, next.WithFields(next.Fields), ParsePaths(o.Resource.Options.IgnoreChanges))
+	return k.Diff(schema, o, next.WithFields(next.Fields), ParsePaths(o.Resource.Options.IgnoreChanges))
 }
 
 // ReplacedIfUnknown reports whether o is deleted too when its top-level input uses a resource that is deleted first.
-func (k *Kubernetes) ReplacedIfUnknown(o Object, input string) bool {
-	return k.DiffUnknown(o, input).Replace != nil
+func (k *Kubernetes) ReplacedIfUnknown(schema Schema, o Object, input string) bool {
+	return k.DiffUnknown(schema, o, input).Replace != nil
 }
 
 // ParsePaths reads the paths of an option such as IgnoreChanges. Like the engine, it skips those that it cannot read.

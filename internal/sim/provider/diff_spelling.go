@@ -4,10 +4,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	quantity "k8s.io/apimachinery/pkg/api/resource"
 
@@ -18,8 +18,19 @@ import (
 
 // The provider passes a built-in object through its Go type before it compares, so that many spellings mean the same.
 
+// A Schema describes a field of a built-in kind. The path holds the keys that lead to it, and no indexes.
+// A call may be slow, so it is only made where two objects could mean the same.
+type Schema func(token string, path []string) Field
+
+// A Field holds the facts that decide which values of a field mean the same.
+type Field struct {
+	Quantity bool
+	// OmitsZero is true if false, 0, "" or an empty map is the same as no value. That is not so for "replicas: 0" or "emptyDir: {}".
+	OmitsZero bool
+}
+
 // respelt returns both objects without their null fields, and the old one in the new one's spelling wherever the two mean the same.
-func (k *Kubernetes) respelt(old, next Object) (Object, Object) {
+func (k *Kubernetes) respelt(schema Schema, old, next Object) (Object, Object) {
 	oldFields, _ := value.Rewrite(old.Fields, withoutNulls).(map[string]any)
 	nextFields, _ := value.Rewrite(next.Fields, withoutNulls).(map[string]any)
 	if metadata, ok := value.Fields(oldFields["metadata"]); ok && k.sameNamespace(old, next) && old.Namespace != next.Namespace {
@@ -30,7 +41,8 @@ func (k *Kubernetes) respelt(old, next Object) (Object, Object) {
 	if next.GroupKind() == object.SecretKind {
 		respellSecret(oldFields, nextFields)
 	} else if builtin && next.GroupKind() != object.DefinitionKind {
-		oldFields, _ = respell("", oldFields, nextFields).(map[string]any)
+		describe := speller(func(path []string) Field { return schema(next.ID.Token(), path) })
+		oldFields, _ = describe.respell(nil, oldFields, nextFields).(map[string]any)
 	}
 	old, next.Fields = old.WithFields(oldFields), nextFields
 	return old, next
@@ -69,21 +81,16 @@ func respellSecret(old, next map[string]any) {
 	}
 }
 
-var (
-	// quantityPath matches the places of quantities in the built-in kinds. Without the types, only a path tells one from text.
-	quantityPath = regexp.MustCompile(`(\.resources\.(limits|requests)|^\.spec\.(hard|capacity)|\.overhead(\.podFixed)?|` +
-		`^\.spec\.limits\.(default|defaultRequest|max|min|maxLimitRequestRatio))\.[^.]+$|` +
-		`\.(emptyDir\.sizeLimit|resourceFieldRef\.divisor|target\.(value|averageValue)|scale(Up|Down)\.tolerance)$`)
-	// A long exponent would take the parser minutes.
-	plainQuantity = regexp.MustCompile(`^[-+]?[\d.]{1,30}([a-zA-Z]{0,2}|[eE][-+]?\d{1,2})$`)
-	// plainMaps are left out when they are empty, which a struct such as emptyDir is not.
-	plainMaps = []string{"annotations", "labels", "matchLabels", "nodeSelector", "data", "binaryData", "parameters", "limits", "requests"}
-)
+// plainQuantity keeps out a long exponent, which would take the parser minutes.
+var plainQuantity = regexp.MustCompile(`^[-+]?[\d.]{1,30}([a-zA-Z]{0,2}|[eE][-+]?\d{1,2})$`)
 
-// respell returns old with next's spelling of each equal quantity, and of each list or map that is empty or missing.
-func respell(path string, old, next any) any {
+// A speller describes the fields of one kind.
+type speller func(path []string) Field
+
+// respell returns old with next's spelling of each equal quantity, and of each field that is left out or has a value that means the same.
+func (describe speller) respell(path []string, old, next any) any {
 	if secret, ok := old.(value.Secret); ok {
-		return value.Conceal(respell(path, secret.Value, next))
+		return value.Conceal(describe.respell(path, secret.Value, next))
 	}
 	switch old := old.(type) {
 	case map[string]any:
@@ -93,33 +100,42 @@ func respell(path string, old, next any) any {
 		}
 		fields := maps.Clone(old)
 		for key, field := range nextMap {
-			if old[key] != nil {
-				fields[key] = respell(path+"."+strings.ReplaceAll(key, ".", "_"), old[key], field)
-			} else if isEmpty(key, field) {
+			if below := append(slices.Clip(path), key); old[key] != nil {
+				fields[key] = describe.respell(below, old[key], field)
+			} else if describe.isOmitted(below, field) {
 				fields[key] = field
 			}
 		}
-		maps.DeleteFunc(fields, func(key string, field any) bool { return nextMap[key] == nil && isEmpty(key, field) })
+		maps.DeleteFunc(fields, func(key string, field any) bool {
+			return nextMap[key] == nil && describe.isOmitted(append(slices.Clip(path), key), field)
+		})
 		return fields
 	case []any:
 		nextList, _ := value.Items(next)
 		items := make([]any, len(old))
 		for i := range old {
-			items[i] = respell(path, old[i], item(nextList, i))
+			items[i] = describe.respell(path, old[i], item(nextList, i))
 		}
 		return items
 	case string, float64:
-		if old != object.At(next) && quantityPath.MatchString(path) && canonicalQuantity(old) == canonicalQuantity(object.At(next)) {
+		if old != object.At(next) && canonicalQuantity(old) == canonicalQuantity(object.At(next)) && describe(path).Quantity {
 			return next
 		}
 	}
 	return old
 }
 
-func isEmpty(key string, v any) bool {
-	list, isList := object.At(v).([]any)
-	fields, isMap := object.At(v).(map[string]any)
-	return isList && len(list) == 0 || isMap && len(fields) == 0 && slices.Contains(plainMaps, key)
+// isOmitted reports whether a field with the value v is the same as none.
+func (describe speller) isOmitted(path []string, v any) bool {
+	switch v := object.At(v).(type) {
+	case []any:
+		return len(v) == 0
+	case map[string]any:
+		return len(v) == 0 && describe(path).OmitsZero
+	case string, float64, bool:
+		return reflect.ValueOf(v).IsZero() && describe(path).OmitsZero
+	}
+	return false
 }
 
 func canonicalQuantity(v any) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/tool/schema"
 )
 
 // These rules are about the way in which Pulumi deploys a program's objects.
@@ -27,7 +28,7 @@ func checkDeletions(members []*member, k *provider.Kubernetes) {
 			used := slices.DeleteFunc(slices.Clone(m.Resource.PropertyDependencies[input]), func(r *engine.Resource) bool {
 				return byResource[r] == nil || byResource[r].deletingFields(k) == nil
 			})
-			if len(used) == 0 || m.Patch || !k.HasServer(m.Resource) || !k.ReplacedIfUnknown(m.Object, input) {
+			if len(used) == 0 || m.Patch || !k.HasServer(m.Resource) || !k.ReplacedIfUnknown(schema.Builtin, m.Object, input) {
 				continue
 			}
 			for _, r := range used {

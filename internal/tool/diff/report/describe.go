@@ -15,6 +15,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 	"github.com/lazyk8s/lazyk8s/internal/tool/check"
+	"github.com/lazyk8s/lazyk8s/internal/tool/schema"
 )
 
 // Options choose what a report shows.
@@ -40,7 +41,7 @@ var ErrNoProvider = errors.New("the program has no objects for provider")
 // Compare plans the update from one run to the other, and describes it. The caller names the stack.
 // If the error is for a gap, the description is returned with it.
 func Compare(ctx context.Context, old, next plan.Run, opts Options) (Stack, error) {
-	p, err := plan.Make(old, next, func(steps []plan.Step, objects []provider.Object) ([]plan.Verdict, error) {
+	p, err := plan.Make(old, next, schema.Builtin, func(steps []plan.Step, objects []provider.Object) ([]plan.Verdict, error) {
 		updates := make([]check.Update, len(steps))
 		for i, s := range steps {
 			updates[i] = check.Update{Old: *s.Old, New: *s.New}

@@ -43,7 +43,7 @@ func (e encodings) mark(api model.API) {
 			for wire, field := range object.Fields {
 				found := e[name+"."+wire]
 				field.Quantity = field.Quantity || found.quantity && field.Type.Leaf() == model.String
-				field.OmitsZero = found.omitsZero && !module.Plugin && !field.Quantity && field.Const == "" && slices.Contains(scalars, field.Type)
+				field.OmitsZero = field.OmitsZero || found.omitsZero && !module.Plugin && !field.Quantity && field.Const == "" && slices.Contains(scalars, field.Type)
 			}
 		}
 	}

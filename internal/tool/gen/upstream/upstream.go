@@ -50,6 +50,7 @@ func Import(sources Sources) (model.API, error) {
 	if err := mergeOverrides(api, sources.Overrides); err != nil {
 		return nil, fmt.Errorf("overrides: %w", err)
 	}
+	found.mark(api) // the plugin omits what it did, whatever an addition declares
 	for _, release := range sources.Additions {
 		if err := mergeRelease(api, release, true, found); err != nil {
 			return nil, fmt.Errorf("release 1.%d: %w", release.Minor, err)

@@ -12,7 +12,7 @@ func TestDiffOfAChart(t *testing.T) {
 	const stack = "config: {component: %s, chart: ./app, password: hunter2, values: {size: 1}}"
 	dir := userModule(t, files{
 		"main.go":        readText(t, "testdata/program/main.go"),
-		"Pulumi.yaml":    "{name: shop, runtime: go, config: {password: {type: string, secret: true}}}",
+		"Pulumi.yaml":    "{name: shop, runtime: go, config: {password: {secret: true}}}",
 		"app/Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0}",
 		"app/templates/a.yaml": `
 {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {size: "{{ .Values.size }}", level: info, sum: {{ sha1sum .Values.password | quote }}}}

@@ -27,7 +27,7 @@ func TestNoOutputDependsOnASecret(t *testing.T) {
 	}
 	dir := userModule(t, files{
 		"main.go":              readText(t, "testdata/secrets/main.go"),
-		"Pulumi.yaml":          "{name: shop, runtime: go, config: {password: {type: string, secret: true}, login: {type: string, secret: true}}}",
+		"Pulumi.yaml":          "{name: shop, runtime: go, config: {password: {secret: true}, login: {secret: true}}}",
 		"app/Chart.yaml":       "{apiVersion: v2, name: app, version: 1.0.0}",
 		"app/templates/a.yaml": template,
 		"app/templates/b.yaml": "{apiVersion: v1, kind: ServiceAccount, metadata: {name: {{ .Release.Name }}-{{ sha1sum .Values.secret }}}, typo: true}",

@@ -24,6 +24,10 @@ func (s *Stack) configure(project *workspace.Project, settings *workspace.Projec
 	for _, name := range names {
 		declared := project.Config[name]
 		secret[s.key(name)] = secret[s.key(name)] || declared.Secret
+		if stored, found, _ := values.Get(s.key(name), true); found && declared.Secret && declared.IsExplicitlyTyped() && !stored.Secure() {
+			return fmt.Errorf("the configuration value %s is declared secret, so Pulumi refuses it unless stack %q stores it encrypted; "+
+				"set it with \"pulumi config set --secret\"", s.key(name), s.Name)
+		}
 		if err := setDefault(values, s.key(name), declared); err != nil {
 			return fmt.Errorf("the project's value for %s: %w", name, err)
 		}

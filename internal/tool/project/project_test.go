@@ -70,6 +70,7 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		"unknown anchor referenced":                        {valid, "config: {a: *hunter2}", "dev"},
 		"invalid map key":                                  {valid, "config: {a: {{hunter2}}}", "dev"},
 		"app:size must be of type integer":                 {valid + "config: {size: {type: integer}}", "config: {size: hunter2}", "dev"},
+		"app:token is declared secret":                     {valid + "config: {token: {type: string, secret: true}}", "config: {token: hunter2}", "dev"},
 		"may hold only letters":                            {valid, "", `..\dev`},
 	} {
 		_, err := Load(project(t, c.project, c.stack), Options{Stack: c.name})

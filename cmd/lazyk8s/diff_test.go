@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -51,7 +52,7 @@ func enterDiffRepository(t *testing.T) {
 	mod.EnsureRequire(gomod.SDK, gomod.Unpublished)
 	files := map[string]string{
 		"go.mod": string(mod.Text()), "go.sum": readText(t, filepath.Join(checkout, "go.sum")), "main.go": readText(t, "testdata/diff/main.go"),
-		"Pulumi.yaml":     "name: shop\nruntime: go\nconfig: {password: {type: string, secret: true}}\n",
+		"Pulumi.yaml":     "name: shop\nruntime: go\nconfig: {password: {secret: true}}\n",
 		"Pulumi.dev.yaml": "config:\n  shop:password: hunter2\n",
 		"Pulumi.ci.yaml":  "config:\n  shop:password: {secure: b25l}\n",
 		"maps.json":       `[{"Resource": "web", "Name": "web"}, {"Resource": "kept", "Name": "kept", "Retain": true}]`,
@@ -141,7 +142,7 @@ func TestDiff(t *testing.T) {
 		for _, name := range []string{"go.mod", "go.sum", "main.go", "maps.json", "namespace.yaml", "Pulumi.dev.yaml"} {
 			write(t, "second/"+name, readText(t, "infra/"+name))
 		}
-		write(t, "second/Pulumi.yaml", "name: second\nruntime: go\nconfig: {password: {type: string, secret: true}}\n")
+		write(t, "second/Pulumi.yaml", "name: second\nruntime: go\nconfig: {password: {secret: true}}\n")
 		edit("second/Pulumi.dev.yaml", "shop:", "second:")
 		commitAll(t)
 		edit("infra/Pulumi.ci.yaml", "b25l", "dHdv")
@@ -161,10 +162,29 @@ func TestDiff(t *testing.T) {
 	branch("a file is read by its absolute path", func(t *testing.T) {
 		path, err := filepath.Abs("infra/maps.json")
 		check(t, err)
-		edit("infra/main.go", `"maps.json"`, strconv.Quote(filepath.ToSlash(path)))
+		edit("infra/main.go", `filepath.Join(os.Getenv("MAPS_DIR"), "maps.json")`, strconv.Quote(filepath.ToSlash(path)))
 		commitAll(t)
 		edit("infra/maps.json", `"Name": "web"`, `"Name": "www"`)
 		diff(t, "infra --base HEAD -s dev", 1, "± ConfigMap www")
+	})
+	branch("a file is read through a link to the working tree", func(t *testing.T) {
+		if runtime.GOOS != "linux" {
+			t.Skip("only Linux tells which files are opened")
+		}
+		root, err := os.Getwd()
+		check(t, err)
+		link := filepath.Join(t.TempDir(), "link")
+		check(t, os.Symlink(root, link))
+		t.Setenv("MAPS_DIR", filepath.Join(link, "infra"))
+		write(t, "infra/unrelated.txt", "")
+		diff(t, "infra --base HEAD -s dev", 0, "no changes")
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "www"`)
+		diff(t, "infra --base HEAD -s dev", 2).expect(t, 2, "there may be more", "maps.json in the working tree")
+		diff(t, "infra --base HEAD -s dev --allow-unknown --fail-on delete", 1, "maps.json in the working tree")
+	})
+	branch("the branch breaks a stack that was not asked for", func(t *testing.T) {
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "web", "FailsIn": "ci"`)
+		diff(t, "infra --base HEAD", 2, "stack ci (in infra): failed", "stack dev (in infra): no changes")
 	})
 	branch("an encrypted value is set again", func(t *testing.T) {
 		edit("infra/Pulumi.ci.yaml", "b25l", "dHdv")

@@ -11,6 +11,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/diff/report"
 	"github.com/lazyk8s/lazyk8s/internal/tool/diff/revision"
@@ -65,6 +66,9 @@ func Run(ctx context.Context, arg string, opts Options, stderr io.Writer) (_ *re
 	if err := r.prepareBase(ctx); err != nil {
 		return nil, err
 	}
+	if err := r.findWatched(ctx); err != nil {
+		return nil, err
+	}
 	return r.report, r.compareAll(ctx, stderr)
 }
 
@@ -79,6 +83,9 @@ type run struct {
 	sameCode bool
 	projects []*pair
 	report   *report.Report
+	// watched holds the paths that the base must not read. Each build and run shares readers, so that one run can be watched alone.
+	watched []string
+	readers sync.RWMutex
 }
 
 func (r *run) findCommit(ctx context.Context) (err error) {
@@ -94,7 +101,7 @@ func (r *run) findCommit(ctx context.Context) (err error) {
 	return ctx.Err()
 }
 
-// compareAll adds each stack to the report. A stack that the user did not ask for is there only if it differs.
+// compareAll adds each stack to the report. A stack that the user did not ask for is there only if it differs, or if the branch may be why it fails.
 func (r *run) compareAll(ctx context.Context, stderr io.Writer) error {
 	var chosen []projects.Project
 	byDir := map[string]*pair{}
@@ -135,7 +142,7 @@ func (r *run) compareAll(ctx context.Context, stderr io.Writer) error {
 		switch {
 		case errors.Is(outcome.Err, report.ErrNoProvider):
 			noProvider = append(noProvider, outcome.Err)
-		case asked || outcome.Err == nil && stack.Differs() || outcome.Err != nil && r.settingsDiffer(p, outcome.Stack):
+		case asked || stack.Differs() || errors.As(outcome.Err, new(brokenByBranch)) || outcome.Err != nil && r.settingsDiffer(p, outcome.Stack):
 			r.report.Stacks = append(r.report.Stacks, stack)
 		case outcome.Err != nil && !slices.ContainsFunc(r.report.Stacks, func(s report.Stack) bool { return s.Failure == stack.Failure }):
 			r.report.Notes = append(r.report.Notes, fmt.Sprintf("Stack %s could not be compared. To see why, pass --stack %[1]s.", stack.Stack))

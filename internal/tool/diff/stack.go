@@ -13,15 +13,19 @@ import (
 	"sync"
 
 	"github.com/lazyk8s/lazyk8s/internal/sim"
+	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/plan"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
 	"github.com/lazyk8s/lazyk8s/internal/tool/check"
 	"github.com/lazyk8s/lazyk8s/internal/tool/diff/report"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/opens"
 )
 
 // build builds a project's two programs in turn, so that the second finds most of its packages compiled.
 func (r *run) build(ctx context.Context, p *pair, stderr io.Writer) (err error) {
+	r.readers.RLock()
+	defer r.readers.RUnlock()
 	if p.headRoot != "" {
 		p.head = program.New(p.headRoot, nil)
 		err = p.head.Build(ctx, stderr)
@@ -51,16 +55,27 @@ func (r *run) compare(ctx context.Context, p *pair, name string, stderr, progres
 	var old, next plan.Run
 	var oldErr, nextErr error
 	var baseLog, headLog bytes.Buffer
-	var sides sync.WaitGroup
-	if p.base != nil {
-		sides.Go(func() { old, oldErr = r.runSide(ctx, p, p.base, name, &baseLog) })
-	}
 	removed := slices.Contains(p.removed, name)
-	if p.head != nil && !removed {
-		next, nextErr = r.runSide(ctx, p, p.head, name, io.MultiWriter(stderr, &headLog))
-	}
-	if sides.Wait(); nextErr != nil {
+	opened, watchErr := opens.During(r.watched, func() {
+		var sides sync.WaitGroup
+		if p.base != nil {
+			sides.Go(func() { old, oldErr = r.runSide(ctx, p, p.base, name, &baseLog) })
+		}
+		if p.head != nil && !removed {
+			next, nextErr = r.runSide(ctx, p, p.head, name, io.MultiWriter(stderr, &headLog))
+		}
+		sides.Wait()
+	})
+	if nextErr != nil && old.Result != nil {
+		return report.Stack{}, brokenByBranch{nextErr}
+	} else if nextErr != nil {
 		return report.Stack{}, nextErr
+	}
+	var strays []gap.Gap
+	if old.Result != nil {
+		var err error
+		strays, err = r.strayReads(ctx, p, name, opened)
+		watchErr = cmp.Or(watchErr, err)
 	}
 
 	var note string
@@ -83,40 +98,53 @@ func (r *run) compare(ctx context.Context, p *pair, name string, stderr, progres
 	}
 
 	stack, err := report.Compare(ctx, old, next, report.Options{
-		Provider: r.Program.Provider, Ignore: r.Ignore, SameCode: r.sameCode, AllowUnknown: r.Program.AllowUnknown, Rewrite: r.files.Original,
+		Provider: r.Program.Provider, Ignore: r.Ignore, SameCode: r.sameCode, AllowUnknown: r.Program.AllowUnknown, Rewrite: r.files.Original, CallersGaps: strays,
 		SupplyAdvice: program.Advice, Server: check.Options{KubeVersion: r.Program.KubeVersion, Dir: p.headRoot, Progress: progress},
 	})
 	if note != "" {
 		stack.Notes = append([]string{note}, stack.Notes...)
+	}
+	if note := unwatched(watchErr); note != "" {
+		stack.Notes = append(stack.Notes, note)
 	}
 	return stack, err
 }
 
 // runSide runs one of a project's two programs.
 func (r *run) runSide(ctx context.Context, p *pair, side *program.Program, stack string, stderr io.Writer) (plan.Run, error) {
+	run := func(prior provider.Prior, stderr io.Writer) (*sim.Result, error) {
+		r.readers.RLock()
+		defer r.readers.RUnlock()
+		return r.runOnce(ctx, p, side, stack, prior, stderr)
+	}
+	result, err := run(provider.Prior{}, stderr)
+	return plan.Run{Result: result, Again: func(prior provider.Prior) (*sim.Result, error) { return run(prior, io.Discard) }}, err
+}
+
+func (r *run) runOnce(ctx context.Context, p *pair, side *program.Program, stack string, prior provider.Prior, stderr io.Writer) (*sim.Result, error) {
 	opts := r.Program
 	// Objects are chosen after the comparison, since one may move from one provider to another.
-	opts.Stack, opts.Provider, opts.Fingerprints = stack, "", true
+	opts.Stack, opts.Provider, opts.Fingerprints, opts.Prior = stack, "", true, prior
 	if side == p.base {
 		opts.Env, opts.Config = p.baseEnv, nil
 		for _, setting := range r.Program.Config {
 			opts.Config = append(opts.Config, r.files.Relocate(setting))
 		}
 	}
-	run := func(prior provider.Prior, stderr io.Writer) (*sim.Result, error) {
-		opts.Prior = prior
-		result, err := side.Run(ctx, opts, stderr)
-		if err != nil {
-			return nil, err
-		}
-		if side == p.base {
-			restorePaths(result, r.files.Original)
-		}
-		return result.Result, nil
+	result, err := side.Run(ctx, opts, stderr)
+	if err != nil {
+		return nil, err
 	}
-	result, err := run(provider.Prior{}, stderr)
-	return plan.Run{Result: result, Again: func(prior provider.Prior) (*sim.Result, error) { return run(prior, io.Discard) }}, err
+	if side == p.base {
+		restorePaths(result, r.files.Original)
+	}
+	return result.Result, nil
 }
+
+// brokenByBranch is the error of a stack that runs at the base, and fails in the working tree.
+type brokenByBranch struct{ error }
+
+func (b brokenByBranch) Unwrap() error { return b.error }
 
 func (r *run) baseFailure(err error) error {
 	if err == nil {

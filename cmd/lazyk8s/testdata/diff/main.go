@@ -3,6 +3,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -28,8 +29,10 @@ func program(ctx *pulumi.Context) error {
 		Output string
 		// Plugin is the type of a remote component, which is registered as well.
 		Plugin string
+		// FailsIn names a stack in which the program fails.
+		FailsIn string
 	}
-	text, err := os.ReadFile("maps.json")
+	text, err := os.ReadFile(filepath.Join(os.Getenv("MAPS_DIR"), "maps.json"))
 	if err != nil {
 		return err
 	}
@@ -37,6 +40,9 @@ func program(ctx *pulumi.Context) error {
 		return err
 	}
 	for _, m := range maps {
+		if m.FailsIn == ctx.Stack() {
+			return errors.New("this stack fails")
+		}
 		opts := []pulumi.ResourceOption{pulumi.RetainOnDelete(m.Retain)}
 		if m.Alias != "" {
 			opts = append(opts, pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(m.Alias)}}))

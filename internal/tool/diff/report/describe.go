@@ -31,6 +31,8 @@ type Options struct {
 	SupplyAdvice string
 	// Rewrite, if not nil, is applied to the text of each gap.
 	Rewrite func(string) string
+	// CallersGaps are those that the caller has found. Each may hide changes.
+	CallersGaps []gap.Gap
 	// Server describes the API server whose rules are applied to updates.
 	Server check.Options
 }
@@ -58,6 +60,9 @@ func Compare(ctx context.Context, old, next plan.Run, opts Options) (Stack, erro
 	}
 	d := &description{Options: opts, advised: map[*engine.Resource]bool{}}
 	d.addRunGaps(old.Result, next.Result)
+	for _, g := range opts.CallersGaps {
+		d.addGap(g, true)
+	}
 	if err := d.addPlan(p); err != nil {
 		return Stack{}, err
 	}

@@ -60,6 +60,22 @@ func (r Repository) Matches(ctx context.Context, commit, except string) bool {
 	return err == nil && changed == ""
 }
 
+// Changed returns the tracked files that the working tree adds to a commit, changes or deletes, and the files and
+// folders that Git neither tracks nor ignores. The paths are absolute.
+func (r Repository) Changed(ctx context.Context, commit string) (tracked, untracked []string, err error) {
+	list := func(args ...string) (paths []string) {
+		names, listErr := r.git(ctx, args...)
+		for name := range strings.FieldsFuncSeq(names, func(r rune) bool { return r == 0 }) {
+			paths = append(paths, filepath.Join(r.Root, name))
+		}
+		err = errors.Join(err, listErr)
+		return paths
+	}
+	tracked = append(list("diff-index", "-z", "--name-only", "--no-renames", "--cached", commit, "--"), list("ls-files", "-z", "--modified")...)
+	untracked = list("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+	return tracked, untracked, err
+}
+
 // Ignores reports whether Git ignores the file at path.
 func (r Repository) Ignores(ctx context.Context, path string) bool {
 	_, err := r.git(ctx, "check-ignore", "--quiet", "--", path)

@@ -13,7 +13,12 @@ type mocks struct{ resources atomic.Int32 }
 
 func (m *mocks) NewResource(args pulumi.MockResourceArgs) (string, resource.PropertyMap, error) {
 	m.resources.Add(1)
-	return args.Name + "-id", args.Inputs, nil
+	outputs := args.Inputs.Copy()
+	if args.TypeToken == "kubernetes:core/v1:Service" { // the program exports its address
+		ingress := []any{map[string]any{"hostname": "example.com"}}
+		outputs["status"] = resource.NewPropertyValue(map[string]any{"loadBalancer": map[string]any{"ingress": ingress}})
+	}
+	return args.Name + "-id", outputs, nil
 }
 
 func (*mocks) Call(args pulumi.MockCallArgs) (resource.PropertyMap, error) { return args.Args, nil }

@@ -17,7 +17,7 @@ import (
 // The option's error starts with label.
 //
 //go:noinline
-func RefuseNewer(label, apiVersion, kind string, fields map[string]any, opts []pulumi.ResourceOption) (pulumi.ResourceOption, error) {
+func RefuseNewer(label func() string, apiVersion, kind string, fields any, opts []pulumi.ResourceOption) (pulumi.ResourceOption, error) {
 	pending := false
 	found := kinds.NewerFields(apiVersion, kind, fields, func(value any) any {
 		if _, isOutput := value.(pulumi.Output); isOutput {
@@ -33,9 +33,10 @@ func RefuseNewer(label, apiVersion, kind string, fields map[string]any, opts []p
 		return nil, found[0]
 	}
 	// A constructor must not wait, so the check takes the form of a dependency on no resources.
+	named := label()
 	checked := pulumi.ToOutput(true).ApplyT(func(any) ([]pulumi.Resource, error) {
 		if found := kinds.NewerFields(apiVersion, kind, fields, Settled); found != nil {
-			return nil, fmt.Errorf("%s: %w", label, found[0])
+			return nil, fmt.Errorf("%s: %w", named, found[0])
 		}
 		return []pulumi.Resource{}, nil
 	})

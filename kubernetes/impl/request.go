@@ -38,11 +38,10 @@ func (p *Package) Create(ctx *pulumi.Context, index int, name string, args any, 
 	options := append(make([]pulumi.ResourceOption, 0, len(opts)+3), pluginPin)
 	options = AppendOptions(append(options, opts...), k.aliases, k.secretOutputs)
 	if kinds.HasNewerFields(k.apiVersion, k.name) {
-		label := fmt.Sprintf("%s %q", k.Token, name)
-		fields, _ := Fields(props) // It is a struct with no OtherFields.
-		check, err := RefuseNewer(label, k.apiVersion, k.name, fields, options)
+		label := func() string { return fmt.Sprintf("%s %q", k.Token, name) }
+		check, err := RefuseNewer(label, k.apiVersion, k.name, props, options)
 		if err != nil {
-			return Request{}, fmt.Errorf("%s: %w", label, err)
+			return Request{}, fmt.Errorf("%s: %w", label(), err)
 		}
 		options = AppendOptions(options, check)
 	}

@@ -51,7 +51,7 @@ func NewerFields(apiVersion, kind string, object any, open func(any) any) []Newe
 		return nil
 	}
 	s := newerSearch{open: open}
-	s.visit(tree, object, "")
+	s.visit(tree, object, make([]byte, 0, 128)) // room for a path, so that a search allocates once
 	slices.SortFunc(s.found, func(a, b NewerField) int { return cmp.Compare(a.Path, b.Path) })
 	return s.found
 }
@@ -62,16 +62,20 @@ type fieldTree struct {
 	below map[string]*fieldTree
 }
 
-var newerTrees sync.Map
+var (
+	newerMu    sync.Mutex // guards newerTrees
+	newerTrees = map[[2]string]*fieldTree{}
+)
 
 // newerTree reads a kind's line, which lists PATH=RELEASE after the apiVersion and kind. It returns nil if there is none.
 func newerTree(apiVersion, kind string) *fieldTree {
-	start := "\n" + apiVersion + "|" + kind + "|"
-	if known, ok := newerTrees.Load(start); ok {
-		return known.(*fieldTree)
+	newerMu.Lock()
+	defer newerMu.Unlock()
+	if known, ok := newerTrees[[2]string{apiVersion, kind}]; ok {
+		return known
 	}
 	var root *fieldTree
-	if _, rest, found := strings.Cut(newerText, start); found {
+	if _, rest, found := strings.Cut(newerText, "\n"+apiVersion+"|"+kind+"|"); found {
 		root = new(fieldTree)
 		line, _, _ := strings.Cut(rest, "\n")
 		for entry := range strings.FieldsSeq(line) {
@@ -89,7 +93,7 @@ func newerTree(apiVersion, kind string) *fieldTree {
 			tree.since = since
 		}
 	}
-	newerTrees.Store(start, root)
+	newerTrees[[2]string{apiVersion, kind}] = root
 	return root
 }
 
@@ -98,18 +102,23 @@ type newerSearch struct {
 	found []NewerField
 }
 
-func (s *newerSearch) visit(tree *fieldTree, value any, path string) {
+func (s *newerSearch) visit(tree *fieldTree, value any, path []byte) {
 	if s.open != nil {
 		value = s.open(value)
 	}
 	v := reflect.Indirect(reflect.ValueOf(value))
+	fields, isPlainMap := value.(map[string]any)
 	switch kind := v.Kind(); {
 	case !v.IsValid(), kind == reflect.Slice && v.Len() == 0, kind == reflect.Map && v.IsNil():
 	case tree.since != "":
-		s.found = append(s.found, NewerField{path[1:], tree.since})
+		s.found = append(s.found, NewerField{string(path[1:]), tree.since})
 	case kind == reflect.Slice:
 		for i := range v.Len() {
-			s.visit(tree, v.Index(i).Interface(), path+"["+strconv.Itoa(i)+"]")
+			s.visit(tree, v.Index(i).Interface(), append(strconv.AppendInt(append(path, '['), int64(i), 10), ']'))
+		}
+	case isPlainMap: // which is walked without allocating
+		for key, field := range fields {
+			s.field(tree, key, reflect.ValueOf(field), path)
 		}
 	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
 		for entry := v.MapRange(); entry.Next(); {
@@ -118,15 +127,23 @@ func (s *newerSearch) visit(tree *fieldTree, value any, path string) {
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Field(i); field.CanInterface() && !field.IsZero() {
-				key, _, _ := strings.Cut(v.Type().Field(i).Tag.Get("pulumi"), ",")
-				s.field(tree, key, field, path)
+				s.field(tree, wireName(value, v.Type().Field(i)), field, path)
 			}
 		}
 	}
 }
 
-func (s *newerSearch) field(tree *fieldTree, key string, value reflect.Value, path string) {
-	if below := cmp.Or(tree.below[key], tree.below["*"]); below != nil {
-		s.visit(below, value.Interface(), path+"."+key)
+// wireName returns the name that Pulumi sends a struct's field under. A resource's Args take their tags from their element type.
+func wireName(owner any, field reflect.StructField) string {
+	if input, isInput := owner.(interface{ ElementType() reflect.Type }); isInput && field.Tag == "" && input.ElementType().Kind() == reflect.Struct {
+		field, _ = input.ElementType().FieldByName(field.Name)
+	}
+	name, _, _ := strings.Cut(field.Tag.Get("pulumi"), ",")
+	return name
+}
+
+func (s *newerSearch) field(tree *fieldTree, key string, value reflect.Value, path []byte) {
+	if below := cmp.Or(tree.below[key], tree.below["*"]); below != nil && value.IsValid() {
+		s.visit(below, value.Interface(), append(append(path, '.'), key...))
 	}
 }

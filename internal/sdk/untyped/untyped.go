@@ -86,7 +86,7 @@ func (r *Request) Prepare() (err error) {
 	if kinds.HasNewerFields(r.APIVersion, r.Kind) {
 		label := strings.TrimSpace(r.Kind + " " + object.Text(r.Fields, "metadata", "name"))
 		// The check may outlast this call, and so gets a map that nothing modifies.
-		check, err := impl.RefuseNewer(label, r.APIVersion, r.Kind, maps.Clone(r.Fields), r.Options)
+		check, err := impl.RefuseNewer(func() string { return label }, r.APIVersion, r.Kind, maps.Clone(r.Fields), r.Options)
 		if err != nil {
 			return fmt.Errorf("%s: %w", label, err)
 		}

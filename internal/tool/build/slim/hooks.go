@@ -11,7 +11,7 @@ import (
 // variables are set, so one executable serves both.
 const (
 	// SkipsVariable names a file. The program adds "FUNCTION\tFILE:LINE\n" to it for each callback that Pulumi skips
-	// for an unknown value. For ApplyT that is where the callback starts, and for pulumix it is the call of Apply.
+	// for an unknown value. That is where the callback starts, or the call of Apply for pulumix and for a function that reflection made.
 	SkipsVariable = "LAZYK8S_SKIPPED_APPLIES"
 	// StandInsVariable makes unknown outputs resolve, in a preview, to values that follow from where they come from.
 	StandInsVariable = "LAZYK8S_STAND_INS"
@@ -28,7 +28,7 @@ type edit struct{ in, file, old, new string }
 var skipsHook = hook{
 	edits: []edit{
 		{"/go/internal", "types.go", "result := NewOutput(o.join, resultType, o.dependencies()...)\n\tgo func() {\n\t\tv, known, secret, deps, err := o.getState().await(ctx)",
-			"result := NewOutput(o.join, resultType, o.dependencies()...)\n\tgo func() {\n\t\tv, known, secret, deps, err := o.getState().await(ctx); lazyk8sSkipped(err == nil && !known, ap.fn)"},
+			"result := NewOutput(o.join, resultType, o.dependencies()...)\n\tsite := lazyk8sSite(ap.fn); go func() {\n\t\tv, known, secret, deps, err := o.getState().await(ctx); Lazyk8sReport(err == nil && !known, site)"},
 		{"/go/pulumix", "applyn.go", "\tgo func() {\n", "\tsite := internal.Lazyk8sCaller(); go func() {\n"},
 		{"/go/pulumix", "applyn.go", "\t\tif applier.ok {\n", "\t\tinternal.Lazyk8sReport(!applier.known, site); if applier.ok {\n"},
 	},
@@ -45,18 +45,22 @@ import (
 
 var lazyk8sSkips = os.Getenv("` + SkipsVariable + `")
 
-func lazyk8sSkipped(skipped bool, callback reflect.Value) {
-	if skipped && lazyk8sSkips != "" {
-		function := runtime.FuncForPC(callback.Pointer())
-		file, line := function.FileLine(function.Entry())
-		Lazyk8sReport(true, fmt.Sprintf("%s\t%s:%d\n", function.Name(), file, line))
+func lazyk8sSite(callback reflect.Value) string {
+	if lazyk8sSkips == "" {
+		return ""
 	}
+	function := runtime.FuncForPC(callback.Pointer())
+	if strings.HasPrefix(function.Name(), "reflect.") {
+		return Lazyk8sCaller()
+	}
+	file, line := function.FileLine(function.Entry())
+	return fmt.Sprintf("%s\t%s:%d\n", function.Name(), file, line)
 }
 
 func Lazyk8sCaller() string {
 	for depth := 1; lazyk8sSkips != ""; depth++ {
 		pc, file, line, found := runtime.Caller(depth)
-		if name := runtime.FuncForPC(pc).Name(); !found || !strings.Contains(name, "/go/pulumix.") {
+		if name := runtime.FuncForPC(pc).Name(); !found || !strings.Contains(name, "/v3/go/pulumix.") && !strings.Contains(name, "/v3/go/internal.") {
 			return fmt.Sprintf("%s\t%s:%d\n", name, file, line)
 		}
 	}

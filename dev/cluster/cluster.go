@@ -70,7 +70,8 @@ func (c *Cluster) start(flags []string) error {
 		"--service-account-issuer=" + c.url,
 		"--service-account-key-file=accounts.key", "--service-account-signing-key-file=accounts.key",
 		"--service-cluster-ip-range=10.0.0.0/24", "--endpoint-reconciler-type=none",
-		"--disable-admission-plugins=ServiceAccount",
+		// With webhooks on, one in a test's manifest would make the server call an address outside this machine.
+		"--disable-admission-plugins=ServiceAccount,MutatingAdmissionWebhook,ValidatingAdmissionWebhook",
 		// The provider deletes in the foreground, which would wait for a collector that is not running.
 		"--enable-garbage-collector=false",
 	}, flags...)...); err != nil {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -103,11 +104,14 @@ func revealed(t *testing.T, v any) any {
 func TestExamplesRenderAsTheyDeploy(t *testing.T) {
 	t.Parallel()
 	ns := newNamespace(t, "render-examples")
-	examples, err := os.ReadDir(filepath.Join(checkout, "examples"))
-	check(t, err)
-	for _, example := range examples {
-		t.Run(example.Name(), func(t *testing.T) {
-			s := newSourceStack(t, filepath.Join(checkout, "examples", example.Name()), ns)
+	projects, err := fs.Glob(os.DirFS(checkout), "examples/*/Pulumi.yaml")
+	if err != nil || len(projects) < 3 {
+		t.Fatalf("found only the examples %v: %v", projects, err)
+	}
+	for _, project := range projects {
+		dir := filepath.Join(checkout, filepath.Dir(project))
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			s := newSourceStack(t, dir, ns)
 			var preview struct {
 				Steps []struct{ NewState apitype.ResourceV3 }
 			}

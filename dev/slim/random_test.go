@@ -178,7 +178,8 @@ func (w *programWriter) literal(t types.Type, depth int) string {
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
 		for field := range u.Fields() {
-			if depth == 0 || depth < 5 && w.random.IntN(u.NumFields()) < 2 {
+			// The Kubernetes provider refuses generateName.
+			if depth == 0 || depth < 5 && w.random.IntN(u.NumFields()) < 2 && field.Name() != "GenerateName" {
 				parts = append(parts, field.Name()+": "+w.input(field.Type(), depth+1))
 			}
 		}

@@ -112,8 +112,8 @@ func TestUpdatesAgreeWithTheServer(t *testing.T) {
 	corpus.CRDs = append(corpus.CRDs, layered(t, diskCRD))
 	corpus.Objects = append(corpus.Objects, layered(t, disk, "{metadata: {name: disk}, spec: {zone: a, size: 2}}"))
 	// Stored objects must not take part in admitting later ones.
-	server, err := Start(t.Context(), dir, corpus, "--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,"+
-		"ValidatingAdmissionPolicy,LimitRanger,ResourceQuota,PersistentVolumeClaimResize,Priority,RuntimeClass")
+	server, err := Start(t.Context(), dir, corpus,
+		"--disable-admission-plugins=ValidatingAdmissionPolicy,LimitRanger,ResourceQuota,PersistentVolumeClaimResize,Priority,RuntimeClass")
 	must(t, err)
 	defer server.Stop()
 

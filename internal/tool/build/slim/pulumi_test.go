@@ -106,15 +106,36 @@ func TestUnexportedMethodsOfTheStateBecomeFunctions(t *testing.T) {
 	}, nil)
 }
 
+func withGenericSDK(body string) sources {
+	all := mainWith(body, "example.com/sdk")
+	all["example.com/sdk/sdk.go"] = `// Do not edit by hand unless you're certain
+
+package sdk
+
+import "` + dialect.PulumiPackage + `"
+import "` + dialect.PulumiModule + `/go/pulumix"
+
+type Plain struct{ Name pulumi.StringInput }
+
+func (Plain) ToOutput() pulumix.Output[string] { return pulumix.Output[string]{} }
+
+type GenericArgs struct{ Name pulumix.Input[string] }
+`
+	return all
+}
+
 func TestGenericConversionsStayOnlyIfTheyCanBeCalled(t *testing.T) {
 	for name, c := range map[string]struct {
 		main  sources
 		stays bool
 	}{
-		"an ordinary program": {mainWith("pulumi.ToOutput(1)"), false},
-		"pulumix":             {mainWith("", dialect.PulumiModule+"/go/pulumix"), true},
-		"a call":              {mainWith(`pulumi.String("").ToOutput(ctx)`), true},
-		"a template":          {mainWith("", "text/template"), true},
+		"an ordinary program":     {mainWith("pulumi.ToOutput(1)"), false},
+		"pulumix":                 {mainWith("", dialect.PulumiModule+"/go/pulumix"), true},
+		"an SDK that offers them": {withGenericSDK("var _ sdk.Plain"), false},
+		"an SDK that takes them":  {withGenericSDK("var _ sdk.GenericArgs"), true},
+		"a call":                  {mainWith(`pulumi.String("").ToOutput(ctx)`), true},
+		"a template":              {mainWith("", "text/template"), false},
+		"reflection":              {mainWith("v.MethodByName(name)"), true},
 	} {
 		p := newProgram(t, pulumiSDK, c.main)
 		sdks, sdksErr := p.CutSDKs()

@@ -66,8 +66,9 @@ func Rules(importers map[string][]string) *index.Index {
 	lists, lifts := stated(listsMethods), stated(liftsValues)
 	r.rule(index.Part{Label: "the program " + string(listsMethods), When: index.Any(r.flag(listsMethods)), Needs: []index.Fact{r.flag(callsMethods)}})
 	conclude(keepsAccessors, index.Condition{stated(callsMethods)})
-	generics := index.Any(r.member("ToOutput", index.Called), r.flag(keepsAccessors))
-	if slices.ContainsFunc(importers[genericsPackage], func(path string) bool { return path != PulumiPackage }) {
+	// A template does not count. It could call one only if it were handed a context, and would then fail with an error.
+	generics := index.Any(r.member("ToOutput", index.Called), lists, r.Fact(genericsPackage, index.LinkedName, index.Needed))
+	if slices.ContainsFunc(importers[genericsPackage], func(path string) bool { return path != PulumiPackage && Within(path, PulumiModule) }) {
 		generics = index.Any(index.Always)
 	}
 	conclude(UsesGenerics, generics...)

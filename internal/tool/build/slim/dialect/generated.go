@@ -238,6 +238,8 @@ func (r *reader) finishMethods() {
 		switch {
 		case isOutput && m.isAccessor, isResource && m.callsProvider:
 			part.When = []index.Condition{{receiver, r.member(m.name, index.Called)}, {receiver, r.flag(keepsAccessors)}}
+		case m.name == "ToOutput": // an SDK that only offers the generic conversions must not call for Pulumi's
+			part.When = []index.Condition{{receiver, r.flag(UsesGenerics)}}
 		case isElementType && canBeHollow:
 			part.When = wanted(receiver)
 			m.body = slices.DeleteFunc(m.body, func(fact index.Fact) bool { return fact == receiver })

@@ -38,6 +38,11 @@ func (f *file) readWhole(isTrusted bool) {
 		}
 		ast.Inspect(declaration, o.visit)
 	}
+	for _, spec := range f.syntax.Imports {
+		if path, _ := f.importOf(spec); path == genericsPackage {
+			needs = append(needs, f.Fact(path, index.LinkedName, index.Needed))
+		}
+	}
 	if !isTrusted {
 		o.readImports()
 	}

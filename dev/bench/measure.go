@@ -81,6 +81,8 @@ func (w *workspace) measureFloor(s side) error {
 		t.recordFresh(t.build())
 	}
 	t.rebuild(2*rebuilds - 1)
+	t.edit() // with no SDK to compile, this is a cold build
+	t.record(coldMemory, t.build().peakGB)
 	t.inspect()
 	t.change(func() error { return errors.Join(os.RemoveAll(w.base(s)), os.Rename(t.caches(), w.base(s))) })
 	return t.err

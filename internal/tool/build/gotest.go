@@ -13,7 +13,6 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
-	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
 
 // Test runs "go test" with the given arguments against one slim copy for all the packages, and returns its exit code.
@@ -38,10 +37,9 @@ func Test(ctx context.Context, opts Options, args []string, stdout io.Writer) (c
 			return err
 		}
 		// The variables that tune the compiler would reach the tests too, so prepareTest has done the compiling.
-		cmd := b.goCommand.Command(slices.Concat([]string{"test"}, flags, line.args)...)
-		cmd.Stdout, cmd.Stderr = stdout, b.Stderr
-		if err = proctree.Run(ctx, cmd); errors.As(err, new(*exec.ExitError)) {
-			code, err = cmd.ProcessState.ExitCode(), nil
+		err = b.goCommand.Run(ctx, stdout, b.Stderr, slices.Concat([]string{"test"}, flags, line.args)...)
+		if exit := new(exec.ExitError); errors.As(err, &exit) {
+			code, err = exit.ExitCode(), nil
 		}
 		return err
 	})

@@ -88,6 +88,7 @@ func TestCheckKnowsHowPulumiDeploys(t *testing.T) {
 
 		"repeated": {1, "server-side apply refuses that", "errors"},
 		"repeated -c kubernetes:enableServerSideApply=false": {1, "0 errors, 1 warning", "--strict"},
+		"list":                              {1, "the provider refuses a list as a resource", "errors"},
 		"patch":                             {1, "metadata.name: the provider refuses a Patch with no name", "errors"},
 		"dev -c kubernetes:strictMode=true": {1, "strictMode forbids the default provider", "errors"},
 		`dev -c pulumi:disable-default-providers=["*"]`: {1, "disable-default-providers forbids", "errors"},

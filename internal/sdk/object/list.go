@@ -7,7 +7,6 @@ import (
 )
 
 // IsListKind reports whether a kind is v1 List or the list of a built-in kind.
-// These are the lists that the provider accepts as a resource.
 func IsListKind(apiVersion, kind string) bool {
 	builtin, _ := kinds.Builtin(kinds.Token(apiVersion, kind))
 	return builtin.List && builtin.APIVersion == apiVersion || apiVersion == "v1" && kind == "List"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/object"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/value"
 )
@@ -34,12 +35,15 @@ func (k *Kubernetes) Refusals(resources []*engine.Resource) (refusals []Refusal)
 			needsDefault = true
 			k.checkDefaultProvider(func(_, message string) { refuse("", message) })
 		}
-		if !IsObject(r) || r.Read || !strings.HasSuffix(r.Type, "Patch") {
-			continue
-		}
-		// A resource whose objects cannot be made has failed the run.
-		if objects, _ := k.objectsOf(r); len(objects) == 1 && objects[0].Patch {
-			k.checkPatch(objects[0], refuse)
+		switch {
+		case !IsObject(r) || r.Read:
+		case object.IsListKind(typeOf(r.Type)):
+			refuse("", "the provider refuses a list as a resource; create each item as a resource, or put the list in a manifest")
+		case strings.HasSuffix(r.Type, "Patch"):
+			// A resource whose objects cannot be made has failed the run.
+			if objects, _ := k.objectsOf(r); len(objects) == 1 && objects[0].Patch {
+				k.checkPatch(objects[0], refuse)
+			}
 		}
 	}
 	return refusals

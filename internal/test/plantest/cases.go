@@ -306,6 +306,9 @@ var Stops = []Stop{
 	{Error: "require Server-Side Apply", Case: Case{Name: "clientside", Want: "refused a", Program: func(w *World) {
 		w.Add("<|a>", "v1 ConfigMapPatch", namedA, plainCreate(w))
 	}}},
+	{Error: "cannot be created directly", Case: Case{Name: "listed", Want: "refused a", Program: func(w *World) {
+		w.Add("<|a>", "v1 ConfigMapList", "items: [{"+namedB+"}]")
+	}}},
 	{Error: "panic", Case: Case{Name: "fromrelease", Heavy: true, Want: "delete a; refused a", Program: func(w *World) {
 		w.Release("<r|>", w.Chart("1.0.0", chart(namedA)), "name: $r")
 		w.Add("<|a>", configMap, namedA, pulumi.Aliases([]pulumi.Alias{{Name: pulumi.String(w.Text("$r")), Type: pulumi.String("kubernetes:helm.sh/v3:Release")}}))

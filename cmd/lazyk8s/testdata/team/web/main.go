@@ -72,6 +72,8 @@ func program(ctx *pulumi.Context) (err error) {
 		return deploy(ctx, nil, 1)
 	case "patch":
 		_, err = corev1patch.NewConfigMapPatch(ctx, "site", &corev1patch.ConfigMapPatchArgs{Data: labels})
+	case "list":
+		_, err = corev1.NewConfigMapList(ctx, "site", &corev1.ConfigMapListArgs{Items: corev1.ConfigMapTypeArray{corev1.ConfigMapTypeArgs{Metadata: named}}})
 	case "log":
 		err = ctx.Log.Warn("take care", nil)
 	case "twice-v3":

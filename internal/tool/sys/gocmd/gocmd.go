@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/proctree"
 )
@@ -83,6 +84,12 @@ func (g Go) Workspace(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	return settings["GOWORK"], err
+}
+
+// Within reports whether an import path is root, or below it.
+func Within(path, root string) bool {
+	rest, found := strings.CutPrefix(path, root)
+	return found && (rest == "" || rest[0] == '/')
 }
 
 // WithoutDownloads drops the hundred or so lines that would hide the cause of a failed first build.

@@ -15,18 +15,18 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
-
-const pulumiPath = "github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 
 // A Source is the text of the packages of one program that import Pulumi. It is safe for concurrent use.
 type Source struct {
 	packages map[string]*goPackage
 	files    []*file
+	// userCode holds the files that are in no SDK, and those of the user's own packages that do not import Pulumi too.
+	userCode []*file
 
 	mu      sync.Mutex // guards the shapes, and the files' syntax
 	byToken map[string]*shape
@@ -36,8 +36,22 @@ type Source struct {
 type goPackage struct {
 	ImportPath, Name, Dir string
 	GoFiles, Imports      []string
+	Module                struct {
+		Main    bool
+		Replace *struct{ Version string }
+	}
 
 	files []*file
+}
+
+// isLocal reports whether the package is in the user's module, or in a folder that replaces another.
+func (p *goPackage) isLocal() bool {
+	return p.Module.Main || p.Module.Replace != nil && p.Module.Replace.Version == ""
+}
+
+// isSDK reports whether the package is Pulumi's or lazyk8s's, and no part of the program. Their own examples are programs too.
+func (p *goPackage) isSDK(program *goPackage) bool {
+	return !gocmd.Within(p.ImportPath, program.ImportPath) && (gocmd.Within(p.ImportPath, "github.com/pulumi") || gocmd.Within(p.ImportPath, self.Module))
 }
 
 type file struct {
@@ -48,17 +62,23 @@ type file struct {
 
 // Read reads the program in the go command's folder.
 func Read(ctx context.Context, g gocmd.Go) (*Source, error) {
-	listing, err := g.Output(ctx, "list", "-deps", "-json=ImportPath,Name,Dir,GoFiles,Imports")
+	listing, err := g.Output(ctx, "list", "-deps", "-json=ImportPath,Name,Dir,GoFiles,Imports,Module")
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{packages: map[string]*goPackage{}, byToken: map[string]*shape{}, byType: map[string]*shape{}}
+	var listed []*goPackage
 	for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More(); {
 		p := new(goPackage)
 		if err := decoder.Decode(p); err != nil {
 			return nil, err
 		}
-		if p.ImportPath != pulumiPath && !slices.Contains(p.Imports, pulumiPath) {
+		listed = append(listed, p)
+	}
+	s := &Source{packages: map[string]*goPackage{}, byToken: map[string]*shape{}, byType: map[string]*shape{}}
+	for _, p := range listed {
+		usesPulumi := p.ImportPath == self.PulumiPackage || slices.Contains(p.Imports, self.PulumiPackage)
+		isSDK := p.isSDK(listed[len(listed)-1]) // the program is listed last
+		if !usesPulumi && (!p.isLocal() || isSDK) {
 			continue
 		}
 		for _, name := range p.GoFiles {
@@ -68,7 +88,12 @@ func Read(ctx context.Context, g gocmd.Go) (*Source, error) {
 			}
 			p.files = append(p.files, &file{pkg: p, text: text})
 		}
-		s.packages[p.ImportPath], s.files = p, append(s.files, p.files...)
+		if usesPulumi {
+			s.packages[p.ImportPath], s.files = p, append(s.files, p.files...)
+		}
+		if !isSDK {
+			s.userCode = append(s.userCode, p.files...)
+		}
 	}
 	return s, nil
 }
@@ -78,13 +103,9 @@ func (s *Source) Quotes(text string) bool {
 	return slices.ContainsFunc(s.files, func(f *file) bool { return f.has(strconv.Quote(text)) })
 }
 
-// UserCodeHas reports whether a text is in a package that is neither Pulumi's nor lazyk8s's SDK.
+// UserCodeHas reports whether a text is in the user's own code, or in a library that uses Pulumi and is no SDK.
 func (s *Source) UserCodeHas(text string) bool {
-	return slices.ContainsFunc(s.files, func(f *file) bool {
-		path := f.pkg.ImportPath
-		isSDK := strings.HasPrefix(path, "github.com/pulumi/") || strings.HasPrefix(path, "github.com/lazyk8s/lazyk8s/")
-		return (!isSDK || f.pkg.Name == "main") && f.has(text)
-	})
+	return slices.ContainsFunc(s.userCode, func(f *file) bool { return f.has(text) })
 }
 
 func (f *file) has(text string) bool { return bytes.Contains(f.text, []byte(text)) }

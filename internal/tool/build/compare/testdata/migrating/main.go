@@ -2,20 +2,18 @@
 package main
 
 import (
-	"os"
-
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/build/compare/testdata/migrating/database"
 )
 
 func main() {
 	pulumi.Run(func(ctx *pulumi.Context) error {
-		var database struct{ pulumi.CustomResourceState }
-		err := ctx.RegisterResource("cloud:index:Database", "database", nil, &database)
-		ctx.Export("migrated", database.ID().ApplyT(func(id pulumi.ID) (bool, error) {
-			if print(id); ctx.DryRun() {
-				return false, nil
-			}
-			return true, os.WriteFile(os.Getenv("MARKER"), nil, 0o600)
+		var server struct{ pulumi.CustomResourceState }
+		err := ctx.RegisterResource("cloud:index:Database", "database", nil, &server)
+		ctx.Export("migrated", server.ID().ApplyT(func(id pulumi.ID) (bool, error) {
+			print(id)
+			return database.Migrate(ctx)
 		}))
 		return err
 	})

@@ -77,6 +77,10 @@ func TestGoTest(t *testing.T) {
 
 	expectAsGoTest(1, "-v", "-count=1", "./...")
 	expectAsGoTest(1, "./missing")
+	// The package that is measured is one that the test would otherwise get a slim copy of.
+	if got, code := test("-v", "-coverpkg=github.com/lazyk8s/lazyk8s/coordination/v1", "./other"); code != 0 || !strings.Contains(got, "is whole: true") {
+		t.Errorf("-coverpkg gives exit code %d and\n%s", code, got)
+	}
 	test("-run", "Other", "./other")
 	if got, code := test("-run", "Other", "./other"); code != 0 || !strings.Contains(got, "(cached)") {
 		t.Errorf("a second run gives exit code %d and\n%s", code, got)

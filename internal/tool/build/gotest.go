@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // Test runs "go test" with the given arguments against one slim copy for all the packages, and returns its exit code.
@@ -51,14 +52,16 @@ func Test(ctx context.Context, opts Options, args []string, stdout io.Writer) (c
 
 // prepareTest compiles the slim copies, so that a fault in one is never taken for a test's. It returns the flags for "go test".
 func (b *builder) prepareTest(ctx context.Context, line testLine, scratch string) (flags []string, err error) {
-	if b.Whole || line.has("overlay") {
+	has := func(flag string) bool { return line.has(flag) || b.sets("-"+flag) }
+	// The go command measures a package's own files, whatever the overlay says, and -coverpkg may name any package.
+	if b.Whole || line.has("overlay") || has("coverpkg") {
 		return nil, nil
 	}
 	listed, err := b.list(ctx, slices.Concat([]string{"-test"}, line.buildFlags, line.patterns)...)
 	if err != nil {
 		return nil, ctx.Err() // go test says what is wrong, in its own words
 	}
-	packages := withoutVariants(listed, line.has("cover") || line.has("coverprofile") || line.has("covermode") || line.has("coverpkg"))
+	packages := withoutVariants(listed, has("cover") || has("coverprofile") || has("covermode"))
 	flags = slices.DeleteFunc(b.flags(), func(flag string) bool {
 		switch name, _, _ := strings.Cut(flag, "="); name {
 		case "-trimpath":
@@ -71,7 +74,7 @@ func (b *builder) prepareTest(ctx context.Context, line testLine, scratch string
 	copies, _, err := b.trySlim(ctx, packages, scratch, func(copies slimCopies) ([]byte, error) {
 		// Of Pulumi's packages that are cut, the program links few, and the SDKs import those.
 		sdks := slices.DeleteFunc(slices.Clone(copies.packages), func(path string) bool {
-			return dialect.Within(path, dialect.PulumiModule) && path != dialect.PulumiPackage
+			return gocmd.Within(path, self.PulumiModule) && path != self.PulumiPackage
 		})
 		if len(sdks) == 0 {
 			return nil, nil

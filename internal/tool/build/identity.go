@@ -10,6 +10,8 @@ import (
 type identity struct {
 	// changed is the time of the last change of any kind. Unlike modified, no program can set it back.
 	size, modified, changed int64
+	// serial tells apart files that were written in one tick of the clock, for when a link is pointed at another.
+	serial int64
 }
 
 func identityOf(path string) identity {
@@ -17,11 +19,12 @@ func identityOf(path string) identity {
 	if err != nil {
 		return identity{}
 	}
-	return identity{info.Size(), info.ModTime().UnixNano(), changeTime(info)}
+	changed, serial := marksOf(path, info)
+	return identity{info.Size(), info.ModTime().UnixNano(), changed, serial}
 }
 
 func (i identity) append(text []byte) []byte {
-	for _, number := range []int64{i.size, i.modified, i.changed} {
+	for _, number := range []int64{i.size, i.modified, i.changed, i.serial} {
 		text = strconv.AppendInt(append(text, ' '), number, 16)
 	}
 	return text

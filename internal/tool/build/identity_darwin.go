@@ -5,4 +5,7 @@ import (
 	"syscall"
 )
 
-func changeTime(info fs.FileInfo) int64 { return info.Sys().(*syscall.Stat_t).Ctimespec.Nano() }
+func marksOf(_ string, info fs.FileInfo) (changed, serial int64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return stat.Ctimespec.Nano(), int64(stat.Ino)
+}

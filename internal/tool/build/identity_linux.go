@@ -5,4 +5,7 @@ import (
 	"syscall"
 )
 
-func changeTime(info fs.FileInfo) int64 { return info.Sys().(*syscall.Stat_t).Ctim.Nano() }
+func marksOf(_ string, info fs.FileInfo) (changed, serial int64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return stat.Ctim.Nano(), int64(stat.Ino)
+}

@@ -1,6 +1,8 @@
 package build
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,5 +33,21 @@ func TestOutlineChangesWithWhatGoListReads(t *testing.T) {
 	}
 	if outlineOf("main.go", before) != original || outlineOf("new.go", "package main") == original {
 		t.Error("the outline does not follow the names in the folder")
+	}
+}
+
+func TestALinkToAnotherFileOfTheSameAgeIsAChange(t *testing.T) {
+	dir := t.TempDir()
+	// Files that are written together mostly fall into one tick of the clock, but not always.
+	for i := range 20 {
+		name := func(base string) string { return filepath.Join(dir, fmt.Sprint(base, i)) }
+		err := errors.Join(os.WriteFile(name("dev"), []byte("dev"), 0o644), os.WriteFile(name("prd"), []byte("prd"), 0o644), os.Symlink(name("dev"), name("link")))
+		before, _ := snapshot([]string{name("link")})
+		if err := errors.Join(err, os.Remove(name("link")), os.Symlink(name("prd"), name("link"))); err != nil {
+			t.Fatal(err)
+		}
+		if after, _ := snapshot([]string{name("link")}); after == before {
+			t.Fatal("the key is the same")
+		}
 	}
 }

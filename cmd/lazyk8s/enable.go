@@ -11,6 +11,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/launcher"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/terminal"
 )
 
 // launcherFlags are the flags of the build command that set how Pulumi builds a project.
@@ -85,6 +86,7 @@ func isVendored(module *gomod.File, importPath string) bool {
 }
 
 func disableLauncher(cmd *cobra.Command, p launcher.Project) error {
+	replaced := p.Replaced()
 	outcome, err := p.Disable(cmd.Context())
 	switch {
 	case err != nil:
@@ -92,6 +94,9 @@ func disableLauncher(cmd *cobra.Command, p launcher.Project) error {
 		cmd.PrintErrf("%s does not build with lazyk8s, so it is unchanged.\n", p.File)
 	case outcome == launcher.Rewritten:
 		cmd.PrintErrf("Pulumi builds this program itself again. The runtime setting had been edited since --enable, so only the binary option was taken out: check %s.\n", p.File)
+		if replaced != "" {
+			cmd.PrintErrf("Before --enable, it had:\n%s", terminal.Text(replaced))
+		}
 	default:
 		cmd.PrintErrln("Pulumi builds this program itself again.")
 	}

@@ -3,7 +3,7 @@
 setlocal DisableDelayedExpansion
 set "_pin={{pin}}"
 
-set "_module=github.com/lazyk8s/lazyk8s"
+set "_module={{module}}"
 set "_cache=%LocalAppData%\lazyk8s"
 if defined LAZYK8S_CACHE set "_cache=%LAZYK8S_CACHE%"
 for %%d in ("%_cache%\launchers\%CD::=%") do set "_cache=%%~fd"

@@ -73,6 +73,12 @@ func (p Project) Enable(ctx context.Context) error {
 	return os.Chmod(p.script(""), 0o755) // a script that was committed on Windows has lost its mode
 }
 
+// Replaced returns the lines of the project file that [Project.Enable] replaced, or "".
+func (p Project) Replaced() string {
+	record, _, _ := p.checkScripts() // Disable reports a failure
+	return record.before
+}
+
 // An Outcome says what [Project.Disable] did.
 type Outcome int
 

@@ -5,7 +5,7 @@
 # or else with the command on PATH. With none of them, it builds as Pulumi does.
 _pin='{{pin}}'
 
-_module=github.com/lazyk8s/lazyk8s
+_module={{module}}
 _cache=${XDG_CACHE_HOME:-$HOME/.cache}
 [ -d "$HOME/Library/Caches" ] && _cache=$HOME/Library/Caches
 _cache=${LAZYK8S_CACHE:-$_cache/lazyk8s}/launchers

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build"
 )
 
@@ -23,13 +24,13 @@ var (
 var builderFlags = slices.Concat(build.Flags, []string{
 	"-gcflags=go/...=-dwarf=false",
 	"-gcflags=encoding/gob=-dwarf=false",
-	"-gcflags=github.com/lazyk8s/lazyk8s/internal/tool/build/...=-dwarf=false",
+	"-gcflags=" + self.Module + "/internal/tool/build/...=-dwarf=false",
 })
 
 // fill completes a script, whose shell quotes a word with the given mark.
 func fill(script, quote, pin string) string {
 	words := func(list []string) string { return quote + strings.Join(list, quote+" "+quote) + quote }
-	return strings.NewReplacer("{{pin}}", pin, "{{flags}}", words(builderFlags), "{{environment}}", words(build.Environment)).Replace(script)
+	return strings.NewReplacer("{{pin}}", pin, "{{module}}", self.Module, "{{flags}}", words(builderFlags), "{{environment}}", words(build.Environment)).Replace(script)
 }
 
 // checkPin refuses the characters that one of the two shells would not take as text.

@@ -62,6 +62,10 @@ func runBuild(cmd *cobra.Command, dir string, flags buildFlags) error {
 		if err != nil {
 			return err
 		}
+		if err := cmd.Context().Err(); err != nil {
+			program.Release()
+			return err
+		}
 		return program.Exec()
 	}
 	for name, value := range map[string]string{"output": "a file", "why": "a name"} {
@@ -72,12 +76,12 @@ func runBuild(cmd *cobra.Command, dir string, flags buildFlags) error {
 			return fmt.Errorf("--%s takes one program; name its folder instead of %s", name, dir)
 		}
 	}
-	if !projects.IsPattern(dir) {
-		return buildOne(cmd, dir, flags)
-	}
 	dirs, err := projects.Dirs([]string{dir})
 	if err != nil {
 		return err
+	}
+	if !projects.IsPattern(dir) {
+		return buildOne(cmd, dir, flags)
 	}
 	var failures []error
 	for _, dir := range dirs {

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -29,9 +30,19 @@ func TestBuildEnablesAndDisablesInTheProgramsFolder(t *testing.T) {
 	}
 }
 
+func TestDisableQuotesWhatItCannotRestore(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "Pulumi.yaml")
+	write(t, file, "name: shop\nruntime:\n  name: go\n  options:\n    buildTarget: bin/shop\n")
+	lazyk8s(t.Context(), "", "build", "--enable", dir).expect(t, 0, "", "Commit")
+	write(t, file, strings.Replace(readText(t, file), "./lazyk8s-run", `"./lazyk8s-run"`, 1))
+	lazyk8s(t.Context(), "", "build", "--disable", dir).expect(t, 0, "", "it had:\n    buildTarget: bin/shop\n")
+}
+
 func TestBuildRefusals(t *testing.T) {
 	for want, args := range map[string][]string{
 		"has no Pulumi.yaml":      {"--enable", t.TempDir()},
+		"has projects below it":   {"testdata/team"},
 		"absent is not a folder":  {"absent"},
 		"--output needs a file":   {"-o", ""},
 		"none of the others":      {"--enable", "--disable"},

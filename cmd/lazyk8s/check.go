@@ -13,6 +13,7 @@ import (
 
 	checks "github.com/lazyk8s/lazyk8s/internal/tool/check"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
+	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 	"github.com/lazyk8s/lazyk8s/internal/tool/projects"
 )
 
@@ -103,6 +104,9 @@ func checkPrograms(cmd *cobra.Command, checker *checks.Checker, args []string, f
 	if err != nil {
 		return nil, err
 	}
+	for _, p := range chosen {
+		flags.program.SecretNames = append(flags.program.SecretNames, p.SecretNames(flags.program.Options)...)
+	}
 	outcomes := projects.Run(cmd.Context(), chosen, cmd.ErrOrStderr(),
 		func(_ context.Context, dir string, _ io.Writer) (*program.Program, error) {
 			return program.New(dir, nil), nil
@@ -122,7 +126,7 @@ func checkPrograms(cmd *cobra.Command, checker *checks.Checker, args []string, f
 	for _, p := range chosen {
 		if len(p.Others) > 0 {
 			cmd.PrintErrf("note: only stack %s of %s is checked, and not %s. Choose stacks with --stack, or check them all with %s\n",
-				projects.DefaultStack, p.Dir, strings.Join(p.Others, ", "), projects.Pattern(p.Dir))
+				project.DefaultStack, p.Dir, strings.Join(p.Others, ", "), projects.Pattern(p.Dir))
 		}
 	}
 	if len(outcomes) == 1 && !slices.ContainsFunc(args, projects.IsPattern) {

@@ -157,7 +157,33 @@ func TestDiff(t *testing.T) {
 		git(t, "reset", "--hard")
 		git(t, "rm", "infra/Pulumi.ci.yaml")
 		diff(t, "./... --base HEAD -s ci", 1, "deletes the project or Pulumi.ci.yaml", "2 removed")
+		diff(t, "./... --base HEAD -s ci -s dev", 1, "stack ci (in infra): 2 removed", "stack dev (in infra): no changes")
+		diff(t, "./... --base HEAD -s ci -s dve", 2).expect(t, 2, "", `did you mean "dev"`)
 		diff(t, "./... --base HEAD -s dve", 2).expect(t, 2, "", `did you mean "dev"`)
+	})
+	branch("two projects share a program, and a file that it reads changes", func(t *testing.T) {
+		write(t, "twin/Pulumi.yaml", "name: twin\nruntime: go\nmain: ../infra\nconfig: {password: {secret: true}}\n")
+		write(t, "twin/Pulumi.dev.yaml", "config:\n  twin:password: hunter2\n")
+		commitAll(t)
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "www"`)
+		diff(t, "./... --base HEAD -s dev", 1, "stack dev (in infra): 1 replaced", "Project twin, stack dev: 1 replaced")
+	})
+	branch("a setting is secret in one stack alone", func(t *testing.T) {
+		edit("infra/Pulumi.ci.yaml", "config:\n", "config:\n  shop:token: {secure: dG9rZW4=}\n")
+		edit("infra/maps.json", `"Name": "web"`, `"Name": "web", "URL": "db://$token"`)
+		diff(t, "./... --base HEAD -c token=hunter9", 1, "stack dev (in infra): 1 replaced", "! data.url: the secret value")
+		commitAll(t)
+		git(t, "rm", "infra/Pulumi.ci.yaml")
+		edit("infra/maps.json", "db://", "sql://")
+		diff(t, "infra --base HEAD -c token=hunter9", 1, "! data.url: the secret value")
+	})
+	branch("a stack imports environments", func(t *testing.T) {
+		edit("infra/Pulumi.ci.yaml", "config:\n", "environment: [small]\nconfig:\n")
+		commitAll(t)
+		diff(t, "infra --base HEAD -s ci", 0, "no changes", "Pulumi.ci.yaml imports Pulumi ESC environments")
+		edit("infra/Pulumi.ci.yaml", "small", "large")
+		diff(t, "infra --base HEAD", 2, "Pulumi.ci.yaml: the branch changes the stack's Pulumi ESC environments")
+		diff(t, "infra --base HEAD --allow-unknown --fail-on delete", 1, "the branch changes the stack's Pulumi ESC environments")
 	})
 	branch("a file is read by its absolute path", func(t *testing.T) {
 		path, err := filepath.Abs("infra/maps.json")
@@ -236,6 +262,7 @@ func TestDiff(t *testing.T) {
 		diff(t, "infra --base empty -s dev", 1, "+ Namespace shop (added)", "The project does not exist at empty", "3 added")
 		write(t, "infra/Pulumi.new.yaml", "config:\n  shop:password: hunter2\n")
 		diff(t, "infra --base main --stack new", 1, "The stack is taken to be new", "3 added")
+		diff(t, "infra --base main -c password=hunter2", 1, "stack new (in infra): 3 added") // the base would run too
 		check(t, os.Rename("infra/Pulumi.new.yaml", "infra/Pulumi.local.yaml"))
 		diff(t, "infra --base main --stack local", 0, "Git ignores Pulumi.local.yaml", "no changes")
 	})
@@ -259,6 +286,12 @@ func TestDiff(t *testing.T) {
     + data.release: second
 `, "the project was in the folder infra", "1 refused, 1 replaced, 1 unchanged.")
 		diff(t, "./... --base main -s dev --format json", 1, `"dir": "deploy"`).expect(t, 1, `"unchanged": 1`, "")
+	})
+	branch("a project that moves loses a stack, or leaves the folder that is named", func(t *testing.T) {
+		git(t, "mv", "infra", "deploy")
+		diff(t, "infra/... --base main -s dev --fail-on delete", 1, "If it has moved to deploy, name that folder")
+		git(t, "rm", "--force", "deploy/Pulumi.ci.yaml")
+		diff(t, "./... --base main --fail-on delete", 1, "stack ci (in deploy): 2 removed", "stack dev (in deploy): no changes")
 	})
 	branch("mistakes", func(t *testing.T) {
 		for args, want := range map[string]string{

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
+	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 	"github.com/lazyk8s/lazyk8s/internal/tool/starter"
 )
 
@@ -37,11 +38,11 @@ declares a Deployment, a test, the settings of the stack "dev", and the scripts 
 }
 
 func runInit(cmd *cobra.Command, dir string, sdk gomod.Source) error {
-	project, err := starter.Write(cmd.Context(), dir, sdk)
+	written, err := starter.Write(cmd.Context(), dir, sdk)
 	if err != nil {
 		return err
 	}
-	for _, name := range project.Files {
+	for _, name := range written.Files {
 		if _, err := fmt.Fprintln(cmd.OutOrStdout(), filepath.Join(dir, name)); err != nil {
 			return err
 		}
@@ -54,7 +55,7 @@ func runInit(cmd *cobra.Command, dir string, sdk gomod.Source) error {
 	if dir = filepath.Clean(dir); dir != "." {
 		cmd.PrintErrln("  cd", folderWord(dir))
 	}
-	if m := project.Module; m != nil {
+	if m := written.Module; m != nil {
 		switch {
 		case m.Requirement(gomod.SDK) != nil:
 		case sdk.Version != "":
@@ -67,7 +68,7 @@ func runInit(cmd *cobra.Command, dir string, sdk gomod.Source) error {
 	step("lazyk8s test", "run the test")
 	step("lazyk8s render", "print the objects as YAML; this needs no cluster")
 	step("pulumi login", "choose where Pulumi keeps its state; --local keeps it in your home folder")
-	step("pulumi stack init "+starter.Stack, "make the stack")
+	step("pulumi stack init "+project.DefaultStack, "make the stack")
 	step("pulumi up", "deploy to the cluster that kubectl uses")
 	return nil
 }

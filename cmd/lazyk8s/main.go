@@ -1,9 +1,5 @@
 // Command lazyk8s works with Pulumi Go programs for Kubernetes.
-// Run "lazyk8s --help" for its subcommands.
-//
-// Results go to standard output and messages to standard error. The exit code
-// is 0 on success, 1 on any failure, and 130 after an interrupt. Only diff
-// differs: it exits with 1 if it finds a change, and with 2 on failure.
+// Run "lazyk8s --help" for its subcommands and exit codes.
 package main
 
 import (

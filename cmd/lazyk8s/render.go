@@ -8,6 +8,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/tool/program"
+	"github.com/lazyk8s/lazyk8s/internal/tool/projects"
 	"github.com/lazyk8s/lazyk8s/internal/tool/render"
 )
 
@@ -65,6 +66,9 @@ expanded as the provider would expand them.`,
 func runRender(cmd *cobra.Command, dir string, flags renderFlags) error {
 	if cmd.Flags().Changed("out") && flags.out == "" {
 		return errors.New("--out needs a folder")
+	}
+	if err := projects.CheckOne(dir, flags.program.Stack); err != nil {
+		return err
 	}
 	stderr := cmd.ErrOrStderr()
 	result, err := program.Run(cmd.Context(), dir, *flags.program, stderr)

@@ -168,3 +168,13 @@ func TestInterruptEndsTheProgram(t *testing.T) {
 		t.Errorf("left behind %v", left)
 	}
 }
+
+func TestRenderNeedsOneProgramAndAStackThatExists(t *testing.T) {
+	for line, want := range map[string]string{
+		"testdata/team/web --stack prd": `did you mean "prod"?`,
+		"testdata/team":                 "has projects below it",
+		"testdata/team/...":             "takes one program",
+	} {
+		lazyk8s(t.Context(), "", strings.Fields("render "+line)...).expect(t, 1, "", want)
+	}
+}

@@ -12,7 +12,7 @@ func newRootCommand() *cobra.Command {
 
 Results go to standard output and messages to standard error.
 The exit code is 0 on success, 1 on any failure, and 130 after an interrupt.
-Only diff differs: it exits with 1 if it finds a change, and with 2 on failure.`,
+diff and build --compare exit with 1 if they find a difference, and with 2 on failure.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -114,6 +114,21 @@ func main() {
 	}
 }
 
+func TestAnotherFileInTheOutputFolderIsReplaced(t *testing.T) {
+	dir, bin := t.TempDir(), t.TempDir()+string(filepath.Separator)
+	writeFiles(t, dir, map[string]string{"go.mod": "module example.com/infra\n\ngo 1.25\n", "main.go": "package main\n\nfunc main() { print(`ours`) }\n"})
+	for range 2 {
+		_, err := build.To(t.Context(), build.Options{Dir: dir, Stderr: t.Output()}, bin)
+		check(t, err)
+		if got := run(t, dir, filepath.Join(bin, "infra")); got != "ours" {
+			t.Errorf("the program prints %q", got)
+		}
+		other, err := exec.LookPath("true")
+		check(t, err)
+		run(t, dir, "cp", other, filepath.Join(bin, "infra"))
+	}
+}
+
 // expectCachedOutput runs the program that Pulumi would run.
 func expectCachedOutput(t *testing.T, dir, want string) {
 	t.Helper()

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim"
@@ -45,6 +46,8 @@ type Options struct {
 	NoProgress bool
 	// Whole leaves nothing out. Plain does not either, and builds with Pulumi's own flags.
 	Whole, Plain bool
+	// Reading, if set, is held while the program's files are read, but not while the build waits for another one of the same program.
+	Reading sync.Locker
 }
 
 // A Summary says how a program was built.
@@ -58,9 +61,7 @@ type Summary struct {
 type Program struct {
 	Path    string
 	Summary Summary
-	// ReportsSkips is true if the executable obeys [SkipsVariable].
-	ReportsSkips bool
-	Release      func()
+	Release func()
 
 	// isTemporary is true if Release removes the executable.
 	isTemporary bool
@@ -103,7 +104,7 @@ func Cached(ctx context.Context, opts Options) (program Program, err error) {
 			unlock()
 			return err
 		}
-		program.ReportsSkips, program.Release = program.Summary.HasHooks, func() { unlock(); b.close() }
+		program.Release = func() { unlock(); b.close() }
 		return nil
 	})
 	if err != nil {
@@ -185,8 +186,13 @@ func (b *builder) lockedFolder(ctx context.Context, name string) (folder string,
 
 // update builds the executable, unless the stamp in folder shows that it is up to date.
 func (b *builder) update(ctx context.Context, executable, folder string) (Summary, error) {
+	if b.Reading != nil {
+		b.Reading.Lock()
+		defer b.Reading.Unlock()
+	}
 	last := readStamp(folder)
-	isAsBuilt := last.Executable == identityOf(executable).String()
+	info, err := os.Stat(executable) // a folder's identity says nothing of the file in it
+	isAsBuilt := err == nil && !info.IsDir() && last.Executable == identityOf(executable).String()
 	if isAsBuilt && last.Settings == b.settingsKey() && last.Inputs.areUnchanged() {
 		return last.Summary, nil
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 	"github.com/lazyk8s/lazyk8s/internal/tool/project"
+	"github.com/lazyk8s/lazyk8s/internal/tool/projects"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
@@ -71,9 +72,8 @@ func Write(ctx context.Context, objects []manifest.Object, to Folder, o Options)
 	if err := errors.Join(to.checkOverwrites(files), c.checkNeighbours(to.Dir, sources)); err != nil {
 		return nil, nil, err
 	}
-	entries, _ := os.ReadDir(dir) // checkNeighbours has read it, if it exists
-	if c.isProgram() && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return project.IsFile(e.Name()) }) {
-		files["Pulumi.yaml"] = fmt.Appendf(nil, "name: %q\nruntime: go\n", gomod.ProjectName(dir))
+	if c.isProgram() && projects.File(dir) == "" {
+		files["Pulumi.yaml"] = project.NewFile(gomod.ProjectName(dir))
 	}
 	if isNew && to.NoTidy {
 		files["go.mod"] = m.Text()

@@ -66,6 +66,7 @@ func Run(ctx context.Context, arg string, opts Options, stderr io.Writer) (_ *re
 	if err := r.prepareBase(ctx); err != nil {
 		return nil, err
 	}
+	r.findSecrets()
 	if err := r.findWatched(ctx); err != nil {
 		return nil, err
 	}
@@ -142,7 +143,7 @@ func (r *run) compareAll(ctx context.Context, stderr io.Writer) error {
 		switch {
 		case errors.Is(outcome.Err, report.ErrNoProvider):
 			noProvider = append(noProvider, outcome.Err)
-		case asked || stack.Differs() || errors.As(outcome.Err, new(brokenByBranch)) || outcome.Err != nil && r.settingsDiffer(p, outcome.Stack):
+		case asked || stack.Differs() || errors.As(outcome.Err, new(mayHideChanges)) || outcome.Err != nil && r.settingsDiffer(p, outcome.Stack):
 			r.report.Stacks = append(r.report.Stacks, stack)
 		case outcome.Err != nil && !slices.ContainsFunc(r.report.Stacks, func(s report.Stack) bool { return s.Failure == stack.Failure }):
 			r.report.Notes = append(r.report.Notes, fmt.Sprintf("Stack %s could not be compared. To see why, pass --stack %[1]s.", stack.Stack))

@@ -3,6 +3,8 @@ package diff
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -23,6 +25,8 @@ type pair struct {
 	headRoot, baseRoot string
 	// removed names the stacks whose files the branch deletes.
 	removed []string
+	// namesake is a new folder whose project has the name of this one, which is gone from its own.
+	namesake string
 	// baseEnv is added to the environment of the base's build and program.
 	baseEnv    []string
 	head, base *program.Program
@@ -45,62 +49,89 @@ func (r *run) findProjects() error {
 	if projects.IsPattern(r.arg) {
 		arg = filepath.Join(arg, "...")
 	}
-	// A stack that is named need only have a file on one side.
 	bases, _ := projects.Select([]string{arg}, r.Stacks)
-	gone := false
+	var removed []string
 	for _, base := range bases {
-		gone = r.addRemoved(base) || gone
+		removed = append(removed, r.addRemoved(base)...)
 	}
-	if gone && len(r.Stacks) <= 1 {
+	if removed == nil || errors.As(headErr, new(*fs.PathError)) {
+		return headErr
+	}
+	// A folder or a stack that is named need only exist on one side.
+	kept := slices.DeleteFunc(slices.Clone(r.Stacks), func(stack string) bool { return slices.Contains(removed, stack) })
+	if len(kept) == 0 {
 		return nil
 	}
-	return headErr
+	_, err := projects.Select([]string{r.arg}, kept)
+	return err
 }
 
-// addRemoved adds what the branch deletes of a project of the base, and reports whether there is anything.
-func (r *run) addRemoved(base projects.Project) bool {
+// addRemoved adds the stacks that the branch deletes of a project of the base, and returns them.
+func (r *run) addRemoved(base projects.Project) []string {
 	root := r.files.Original(base.Dir)
 	i := slices.IndexFunc(r.projects, func(p *pair) bool { return p.baseRoot == root })
-	if i >= 0 && r.projects[i].headRoot != root {
-		return false // it has moved
+	now := root
+	if i >= 0 {
+		now = r.projects[i].headRoot
 	}
-	deleted := i < 0 && !hasProjectFile(root) && (hasProjectFile(base.Dir) || !exists(root))
-	if deleted && r.movedAway(base.Dir) {
-		return false
-	}
+	deleted := i < 0 && projects.File(root) == "" && (projects.File(base.Dir) != "" || !exists(root))
 	had, _ := project.Stacks(base.Dir)
-	has, _ := project.Stacks(root)
+	has, _ := project.Stacks(now)
 	stays := func(stack string) bool {
-		name := path.Base(cmp.Or(stack, projects.DefaultStack))
+		name := path.Base(cmp.Or(stack, project.DefaultStack))
 		return !deleted && (!slices.Contains(had, name) || slices.Contains(has, name))
 	}
 	stacks, others := slices.DeleteFunc(base.Stacks, stays), slices.DeleteFunc(base.Others, stays)
 	if len(stacks)+len(others) == 0 {
-		return false
+		return nil
 	}
 	if i < 0 {
 		rel, _ := filepath.Rel(r.root, root) // both are absolute
 		p := &pair{Project: projects.Project{Dir: filepath.Join(r.dir, rel)}, name: projectName(base.Dir), baseRoot: root}
+		if deleted {
+			p.namesake = r.namesakeOf(p.name)
+		}
 		i, r.projects = len(r.projects), append(r.projects, p)
 	}
 	p := r.projects[i]
 	p.removed = slices.Concat(stacks, others)
 	p.Stacks = append(p.Stacks, slices.DeleteFunc(stacks, func(stack string) bool { return slices.Contains(p.Stacks, stack) })...)
 	p.Others = append(p.Others, others...)
-	return true
+	return p.removed
 }
 
-// movedAway reports whether the working tree has the project of a folder of the base, in a folder that the base lacks.
-func (r *run) movedAway(dir string) bool {
-	all, _ := projects.Below(r.repository.Root) // without the answer, the project counts as deleted
-	return slices.ContainsFunc(all, func(other string) bool {
-		return !hasProjectFile(r.files.Path(other)) && projectName(other) == projectName(dir)
-	})
+// namesakeOf returns a folder that the base lacks and that holds a project of the given name, or "".
+func (r *run) namesakeOf(name string) string {
+	all, _ := projects.Below(r.repository.Root) // the answer is only for a note
+	for _, dir := range all {
+		if projects.File(r.files.Path(dir)) == "" && projectName(dir) == name {
+			return r.inRepository(dir)
+		}
+	}
+	return ""
+}
+
+func (r *run) inRepository(dir string) string {
+	rel, _ := filepath.Rel(r.repository.Root, dir) // both are absolute
+	return filepath.ToSlash(rel)
+}
+
+// findSecrets keeps a --config value secret in every run, if any stack on either side takes it as one.
+func (r *run) findSecrets() {
+	for _, p := range r.projects {
+		side := p.Project
+		if side.Dir = p.headRoot; p.headRoot != "" {
+			r.Program.SecretNames = append(r.Program.SecretNames, side.SecretNames(r.Program.Options)...)
+		}
+		if side.Dir = r.files.Path(p.baseRoot); p.baseRoot != "" {
+			r.Program.SecretNames = append(r.Program.SecretNames, side.SecretNames(r.Program.Options)...)
+		}
+	}
 }
 
 // findAtBase returns the folder that a project had at the base, or "".
 func (r *run) findAtBase(p *pair) string {
-	named := hasProjectFile(p.headRoot)
+	named := projects.File(p.headRoot) != ""
 	var moved []string
 	for _, file := range r.files.Files {
 		dir, name := filepath.Dir(file), filepath.Base(file)
@@ -117,21 +148,26 @@ func (r *run) findAtBase(p *pair) string {
 	return moved[0]
 }
 
-func hasProjectFile(dir string) bool {
-	entries, _ := os.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return project.IsFile(e.Name()) })
-}
-
 // projectName returns the folder's name if the project cannot be read. Running it then says why.
 func projectName(dir string) string {
-	name, _ := project.Identify(dir, projects.DefaultStack)
+	name, _ := project.Identify(dir, project.DefaultStack)
 	return cmp.Or(name, filepath.Base(dir))
 }
 
 // stackFile returns the path of a stack's settings, which need not exist, or "".
 func stackFile(dir, stack string) string {
-	_, file := project.Identify(dir, path.Base(cmp.Or(stack, projects.DefaultStack)))
+	_, file := project.Identify(dir, path.Base(cmp.Or(stack, project.DefaultStack)))
 	return file
+}
+
+// addsFile reports whether the branch gives a stack its file, in a project that the base has.
+func (r *run) addsFile(p *pair, stack string) bool {
+	return p.headRoot != "" && p.baseRoot != "" && exists(stackFile(p.headRoot, stack)) && !exists(stackFile(r.files.Path(p.baseRoot), stack))
+}
+
+func (r *run) baseHasStackFiles(p *pair) bool {
+	had, _ := project.Stacks(r.files.Path(p.baseRoot))
+	return had != nil
 }
 
 // settingsDiffer reports whether the branch changes a stack's file.

@@ -55,11 +55,11 @@ type Result struct {
 // Advice tells the user how to supply an unknown value.
 const Advice = "Supply the value with --values FILE, or pass --allow-unknown to go on without it."
 
-// ErrNoProvider is wrapped by the error for an [Options.Provider] that has no objects.
-var ErrNoProvider = errors.New("the program has no objects for provider")
-
 // A Program is a project whose stacks can run side by side. The first run that needs the executable builds it for all.
 type Program struct {
+	// Reading is as in [build.Options].
+	Reading sync.Locker
+
 	dir string
 	env []string
 
@@ -77,7 +77,9 @@ func (p *Program) Build(ctx context.Context, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	p.once.Do(func() { p.built, p.buildErr = build.Cached(ctx, build.Options{Dir: dir, Env: p.env, Stderr: stderr}) })
+	p.once.Do(func() {
+		p.built, p.buildErr = build.Cached(ctx, build.Options{Dir: dir, Env: p.env, Stderr: stderr, Reading: p.Reading})
+	})
 	return p.buildErr
 }
 
@@ -160,7 +162,7 @@ func (p *Program) Run(ctx context.Context, opts Options, stderr io.Writer) (_ *R
 // noteSkips adds the gaps of skipped functions, from the program's report if it makes one.
 func (p *Program) noteSkips(ctx context.Context, result *sim.Result, dir, reportFile string) error {
 	read := func() (*appliers.Source, error) { return appliers.Read(ctx, gocmd.Go{Dir: dir, Env: p.env}) }
-	if p.built.ReportsSkips {
+	if p.built.Summary.HasHooks {
 		report, err := os.ReadFile(reportFile)
 		return errors.Join(err, appliers.Reported(result, dir, string(report), read))
 	}
@@ -200,9 +202,9 @@ func ofProvider(objects []provider.Object, name string) ([]provider.Object, erro
 		}
 	}
 	if slices.Sort(names); chosen == nil && names != nil {
-		return nil, fmt.Errorf("%w %q. Its providers are: %s", ErrNoProvider, name, strings.Join(slices.Compact(names), ", "))
+		return nil, fmt.Errorf("the program has no objects for provider %q. Its providers are: %s", name, strings.Join(slices.Compact(names), ", "))
 	} else if chosen == nil {
-		return nil, fmt.Errorf("%w %q, or for any other", ErrNoProvider, name)
+		return nil, fmt.Errorf("the program has no objects for provider %q, or for any other", name)
 	}
 	return chosen, nil
 }

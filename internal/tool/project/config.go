@@ -16,14 +16,13 @@ import (
 
 // configure merges the project's defaults, the stack's values and the options' settings, each above the last.
 func (s *Stack) configure(project *workspace.Project, settings *workspace.ProjectStack, opts Options) error {
-	values, secret := settings.Config, map[config.Key]bool{}
-	for _, key := range values.SecureKeys() {
-		secret[key] = true
+	values, secret := settings.Config, s.secretKeys(project, settings)
+	for _, name := range opts.SecretNames {
+		secret[s.rootKey(name, opts.Path)] = true
 	}
 	names := slices.Sorted(maps.Keys(project.Config))
 	for _, name := range names {
 		declared := project.Config[name]
-		secret[s.key(name)] = secret[s.key(name)] || declared.Secret
 		if stored, found, _ := values.Get(s.key(name), true); found && declared.Secret && declared.IsExplicitlyTyped() && !stored.Secure() {
 			return fmt.Errorf("the configuration value %s is declared secret, so Pulumi refuses it unless stack %q stores it encrypted; "+
 				"set it with \"pulumi config set --secret\"", s.key(name), s.Name)
@@ -41,7 +40,7 @@ func (s *Stack) configure(project *workspace.Project, settings *workspace.Projec
 		if err := values.Set(s.key(name), config.NewValue(text), opts.Path); err != nil {
 			return fmt.Errorf("--config %s: %w", name, err)
 		}
-		if root, _, _ := strings.Cut(strings.ReplaceAll(name, "[", "."), "."); secret[s.key(name)] || opts.Path && secret[s.key(root)] {
+		if s.isSecret(secret, name, opts.Path) {
 			s.Secrets = append(s.Secrets, text)
 		}
 	}
@@ -54,6 +53,45 @@ func (s *Stack) configure(project *workspace.Project, settings *workspace.Projec
 		errs = append(errs, s.checkDeclared(s.key(name), project.Config[name], values))
 	}
 	return errors.Join(errs...)
+}
+
+// SecretNames returns the keys of the options' Config that their stack takes as secret, or all of them if it cannot be read.
+// A command that gives the same values to several stacks must keep them secret in each.
+func SecretNames(dir string, opts Options) (names []string) {
+	if len(opts.Config) == 0 {
+		return nil
+	}
+	s, project, settings, err := readStack(dir, opts.Stack)
+	for _, setting := range opts.Config {
+		if name, _, _ := strings.Cut(setting, "="); err != nil || s.isSecret(s.secretKeys(project, settings), name, opts.Path) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// secretKeys returns the keys that are stored encrypted or declared secret.
+func (s *Stack) secretKeys(project *workspace.Project, settings *workspace.ProjectStack) map[config.Key]bool {
+	secret := map[config.Key]bool{}
+	for _, key := range settings.Config.SecureKeys() {
+		secret[key] = true
+	}
+	for name, declared := range project.Config {
+		secret[s.key(name)] = secret[s.key(name)] || declared.Secret
+	}
+	return secret
+}
+
+func (s *Stack) isSecret(secret map[config.Key]bool, name string, isPath bool) bool {
+	return secret[s.key(name)] || secret[s.rootKey(name, isPath)]
+}
+
+// rootKey returns the key of the value that a setting is stored in.
+func (s *Stack) rootKey(name string, isPath bool) config.Key {
+	if isPath {
+		name, _, _ = strings.Cut(strings.ReplaceAll(name, "[", "."), ".")
+	}
+	return s.key(name)
 }
 
 // key returns a key with its namespace. Old files have "namespace:config:name", and a path may hold a colon in brackets.

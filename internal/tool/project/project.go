@@ -20,14 +20,19 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
+// DefaultStack is the stack that the empty name stands for.
+const DefaultStack = "dev"
+
 // Options choose a stack and add to its configuration.
 type Options struct {
-	// Stack may be qualified as "organization/project/stack". Empty means "dev", whose file need not exist.
+	// Stack may be qualified as "organization/project/stack". Empty means [DefaultStack], whose file need not exist.
 	Stack string
 	// Config holds "KEY=VALUE" settings that take precedence over the files. A key with no namespace gets the project's.
 	Config []string
 	// Path makes each of those keys a path into a structured value, such as "db.hosts[0]".
 	Path bool
+	// SecretNames lists keys of Config, spelt as there, that are secret even if this stack does not say so.
+	SecretNames []string
 }
 
 // A Stack is a project with one stack's configuration.
@@ -43,6 +48,8 @@ type Stack struct {
 	SecretKeys, Secrets []string
 	// Encrypted lists the keys that could not be decrypted. Each holds a stand-in from package sim.
 	Encrypted []string
+	// Environment is the definition of the Pulumi ESC environments that the stack imports. They are not read.
+	Environment string
 	// Warnings tell of settings that could not be honoured.
 	Warnings []string
 }
@@ -51,35 +58,43 @@ var stackName = regexp.MustCompile(`^(?:([\w.-]+)/)?(?:[\w.-]+/)?([\w.-]+)$`)
 
 // Load reads the project in dir and the settings of a stack. A folder with no Pulumi.yaml is a project of the folder's name.
 func Load(dir string, opts Options) (*Stack, error) {
-	parts := stackName.FindStringSubmatch(cmp.Or(opts.Stack, "dev"))
+	s, project, settings, err := readStack(dir, opts.Stack)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.configure(project, settings, opts)
+}
+
+// readStack returns a stack that has no configuration yet, and the content of its two files.
+func readStack(dir, name string) (*Stack, *workspace.Project, *workspace.ProjectStack, error) {
+	parts := stackName.FindStringSubmatch(cmp.Or(name, DefaultStack))
 	if parts == nil {
-		return nil, fmt.Errorf("the stack name %q may hold only letters, digits, hyphens, underscores and dots", opts.Stack)
+		return nil, nil, nil, fmt.Errorf("the stack name %q may hold only letters, digits, hyphens, underscores and dots", name)
 	}
 	s, project, file, err := readProject(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
 	s.Organization, s.Name = cmp.Or(parts[1], "organization"), parts[2]
 	if file == "" {
 		s.Warnings = append(s.Warnings, dir+" has no Pulumi.yaml, so the project takes the folder's name")
 	}
 
-	path := s.settingsFile(project, file)
-	s.File = path
-	data, err := ReadFile(path)
-	if missing := errors.Is(err, fs.ErrNotExist); missing && opts.Stack != "" {
-		s.Warnings = append(s.Warnings, path+" does not exist, so the stack has no values of its own")
+	s.File = s.settingsFile(project, file)
+	data, err := ReadFile(s.File)
+	if missing := errors.Is(err, fs.ErrNotExist); missing && name != "" {
+		s.Warnings = append(s.Warnings, s.File+" does not exist, so the stack has no values of its own")
 	} else if !missing && err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
-	settings, err := workspace.LoadProjectStackBytes(nil, project, data, path, encoding.YAML)
+	settings, err := workspace.LoadProjectStackBytes(nil, project, data, s.File, encoding.YAML)
 	if err != nil {
-		return nil, FileError(path, err)
+		return nil, nil, nil, FileError(s.File, err)
 	}
-	if settings.Environment != nil {
-		s.Warnings = append(s.Warnings, path+" imports Pulumi ESC environments, which are not read; pass their values with --config")
+	if s.Environment = string(settings.Environment.Definition()); s.Environment != "" {
+		s.Warnings = append(s.Warnings, s.File+" imports Pulumi ESC environments, which are not read; pass their values with --config")
 	}
-	return s, s.configure(project, settings, opts)
+	return s, project, settings, nil
 }
 
 func (s *Stack) settingsFile(project *workspace.Project, projectFile string) string {
@@ -179,3 +194,6 @@ var fileNames = []string{"Pulumi.yaml", "Pulumi.yml", "Pulumi.json"}
 
 // IsFile reports whether a file name is that of a Pulumi project file.
 func IsFile(name string) bool { return slices.Contains(fileNames, name) }
+
+// NewFile returns the Pulumi.yaml of a new Go project.
+func NewFile(name string) []byte { return fmt.Appendf(nil, "name: %q\nruntime: go\n", name) }

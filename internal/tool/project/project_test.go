@@ -131,3 +131,19 @@ config:
 		t.Errorf("got %v", stack.Config)
 	}
 }
+
+func TestASettingThatIsSecretElsewhereStaysSecret(t *testing.T) {
+	opts := Options{Config: []string{"db.password=hunter2", "token=hunter3", "size=3"}, Path: true}
+	opts.SecretNames = SecretNames(project(t, "name: a\nruntime: go\nconfig: {token: {secret: true}}", "config: {a:db: {password: {secure: AAAA}}}"), opts)
+	if want := []string{"db.password", "token"}; !slices.Equal(opts.SecretNames, want) {
+		t.Errorf("the secret names are %q, want %q", opts.SecretNames, want)
+	}
+	stack, err := Load(project(t, "name: b\nruntime: go", ""), opts)
+	must(t, err)
+	if !slices.Equal(stack.SecretKeys, []string{"b:db", "b:token"}) || !slices.Contains(stack.Secrets, "hunter2") || !slices.Contains(stack.Secrets, "hunter3") {
+		t.Errorf("the secrets are %q, in %q", stack.Secrets, stack.SecretKeys)
+	}
+	if names := SecretNames(project(t, "name: a\nruntime: go", "config: ["), opts); len(names) != len(opts.Config) {
+		t.Errorf("with a file that cannot be read, only %q are secret", names)
+	}
+}

@@ -29,9 +29,6 @@ type Project struct {
 	Err error
 }
 
-// DefaultStack is the stack that the empty name stands for.
-const DefaultStack = "dev"
-
 // Root returns the folder of a pattern such as "./..." or "infra/...", and false for any other argument.
 func Root(arg string) (dir string, isPattern bool) {
 	if dir, last := filepath.Split(arg); last == "..." {
@@ -140,6 +137,23 @@ func Select(args, stacks []string) (chosen []Project, err error) {
 	return chosen, checkNames(stacks, all, strings.Join(args, " "))
 }
 
+// CheckOne is [Select] for a command that runs one stack of one project. The empty name is the default stack.
+func CheckOne(dir, stack string) error {
+	if IsPattern(dir) {
+		return fmt.Errorf("this command takes one program; name its folder instead of %s", dir)
+	}
+	_, err := Select([]string{dir}, slices.DeleteFunc([]string{stack}, func(name string) bool { return name == "" }))
+	return err
+}
+
+// SecretNames returns [project.SecretNames] for every stack of the project, whether it is chosen or not.
+func (p Project) SecretNames(opts project.Options) (names []string) {
+	for _, opts.Stack = range slices.Concat(p.Stacks, p.Others) {
+		names = append(names, project.SecretNames(p.Dir, opts)...)
+	}
+	return names
+}
+
 func dirsOf(arg string) ([]string, error) {
 	root, isPattern := Root(arg)
 	if !isPattern {
@@ -164,7 +178,7 @@ func choose(files, named []string, every bool) (stacks, others []string) {
 	case every && files != nil:
 		return files, nil
 	}
-	return []string{""}, slices.DeleteFunc(slices.Clone(files), func(name string) bool { return name == DefaultStack })
+	return []string{""}, slices.DeleteFunc(slices.Clone(files), func(name string) bool { return name == project.DefaultStack })
 }
 
 // checkNames refuses a stack that has no file where others have one, since it would run with no configuration.

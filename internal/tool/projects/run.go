@@ -10,13 +10,15 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/project"
 )
 
 // A Target is one stack of one project.
 type Target struct{ Dir, Stack string }
 
 // StackName returns the stack's name, also for the default stack.
-func (t Target) StackName() string { return cmp.Or(t.Stack, DefaultStack) }
+func (t Target) StackName() string { return cmp.Or(t.Stack, project.DefaultStack) }
 
 // String returns "infra (prod)".
 func (t Target) String() string { return filepath.ToSlash(t.Dir) + " (" + t.StackName() + ")" }

@@ -19,9 +19,6 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/atomicfs"
 )
 
-// Stack is the name of the project's one stack.
-const Stack = "dev"
-
 var (
 	//go:embed testdata/main.go
 	program []byte
@@ -52,10 +49,10 @@ func Write(ctx context.Context, folder string, sdk gomod.Source) (p Project, err
 	}
 	name := gomod.ProjectName(dir)
 	files := map[string][]byte{
-		"main.go":                   program,
-		"main_test.go":              test,
-		"Pulumi.yaml":               fmt.Appendf(nil, "name: %q\nruntime: go\n", name),
-		"Pulumi." + Stack + ".yaml": fmt.Appendf(nil, "config:\n  %s:replicas: 1\n", name),
+		"main.go":      program,
+		"main_test.go": test,
+		"Pulumi.yaml":  project.NewFile(name),
+		"Pulumi." + project.DefaultStack + ".yaml": fmt.Appendf(nil, "config:\n  %s:replicas: 1\n", name),
 	}
 	p.Files = append(slices.Collect(maps.Keys(files)), launcher.Name, launcher.Name+".cmd")
 	if p.Module == nil {

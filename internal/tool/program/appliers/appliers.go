@@ -20,6 +20,7 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/gap"
 	"github.com/lazyk8s/lazyk8s/internal/sim/provider"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 var (
@@ -37,7 +38,7 @@ func Reported(result *sim.Result, dir, report string, read func() (*Source, erro
 	for _, match := range reportLine.FindAllStringSubmatch(report, -1) {
 		pkg, function, file := strings.ReplaceAll(match[1], "%2e", "."), match[2], match[3]
 		// These need no source. Our own components report for themselves.
-		harmless := within(pkg, pulumiModule) || within(pkg, self.Module) || within(pkg, "github.com/pulumi") && accessor.MatchString(function)
+		harmless := gocmd.Within(pkg, self.PulumiModule) || gocmd.Within(pkg, self.Module) || gocmd.Within(pkg, "github.com/pulumi") && accessor.MatchString(function)
 		if seen[match[0]] || harmless && sim.GoFile(dir, file) == "" {
 			continue
 		}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 )
 
 var (
@@ -143,7 +145,7 @@ func (r *reach) calls(call *ast.CallExpr) {
 	reads := false
 	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
 		p := r.packageOf(selector)
-		reads = p != nil && (p.ImportPath == pulumiPackage+"/config" || p.sdk && looksUp.MatchString(selector.Sel.Name))
+		reads = p != nil && (p.ImportPath == self.PulumiPackage+"/config" || p.sdk && looksUp.MatchString(selector.Sel.Name))
 	}
 	for _, argument := range call.Args {
 		given := r.info.TypeOf(argument)
@@ -178,7 +180,7 @@ func isFunction(t types.Type) bool {
 
 func isContext(t types.Type) bool {
 	pointer, ok := types.Unalias(t).(*types.Pointer)
-	return ok && types.Unalias(pointer.Elem()).String() == pulumiPackage+".Context"
+	return ok && types.Unalias(pointer.Elem()).String() == self.PulumiPackage+".Context"
 }
 
 // callback returns the function that a call gives to ApplyT or its kin, or to an Apply function of package pulumix.

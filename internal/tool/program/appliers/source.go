@@ -21,11 +21,6 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
-const (
-	pulumiModule  = "github.com/pulumi/pulumi/sdk/v3"
-	pulumiPackage = pulumiModule + "/go/pulumi"
-)
-
 // A Source is a program's own code, with that of each library which depends on Pulumi and so could hold a context.
 // All other packages are left empty, since checking their types would take seconds. They are Pulumi, SDKs,
 // and code that knows nothing of Pulumi, and none of them creates a resource unless it is given the means.
@@ -65,8 +60,8 @@ func Read(ctx context.Context, goCommand gocmd.Go, flags ...string) (*Source, er
 		if err = decoder.Decode(p); strings.HasSuffix(p.ImportPath, ".test") {
 			continue
 		}
-		p.ImportPath, p.own = plainPath(p.ImportPath), !p.DepOnly || within(plainPath(p.ImportPath), module)
-		p.usesPulumi = p.ImportPath == pulumiPackage || slices.ContainsFunc(p.Imports, func(path string) bool {
+		p.ImportPath, p.own = plainPath(p.ImportPath), !p.DepOnly || gocmd.Within(plainPath(p.ImportPath), module)
+		p.usesPulumi = p.ImportPath == self.PulumiPackage || slices.ContainsFunc(p.Imports, func(path string) bool {
 			imported := s.packages[plainPath(path)] // dependencies are listed first
 			return imported != nil && imported.usesPulumi
 		})
@@ -85,8 +80,6 @@ func Read(ctx context.Context, goCommand gocmd.Go, flags ...string) (*Source, er
 // plainPath drops the suffix of a package that is compiled for a test. That form is listed last, and has the test files.
 func plainPath(path string) string { path, _, _ = strings.Cut(path, " "); return path }
 
-func within(path, root string) bool { return strings.HasPrefix(path+"/", root+"/") }
-
 // Import makes s a [types.Importer].
 func (s *Source) Import(path string) (*types.Package, error) {
 	p := s.packages[path]
@@ -96,8 +89,8 @@ func (s *Source) Import(path string) (*types.Package, error) {
 		return p.types, nil
 	}
 	var files []*ast.File
-	p.types, p.sdk = types.NewPackage(path, p.Name), !p.own && within(path, self.Module)
-	if p.own || p.usesPulumi && !p.sdk && !within(path, pulumiModule) {
+	p.types, p.sdk = types.NewPackage(path, p.Name), !p.own && gocmd.Within(path, self.Module)
+	if p.own || p.usesPulumi && !p.sdk && !gocmd.Within(path, self.PulumiModule) {
 		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
 			if name = filepath.Join(p.Dir, name); isOfSDK(name) {
 				p.sdk = true
@@ -108,7 +101,7 @@ func (s *Source) Import(path string) (*types.Package, error) {
 	}
 	// Each use of an empty package is an error, after which the checker goes on with an invalid type.
 	_ = types.NewChecker(&types.Config{Importer: s, Error: func(error) {}}, s.fset, p.types, &s.info).Files(files)
-	if path == pulumiPackage {
+	if path == self.PulumiPackage {
 		name := types.NewTypeName(token.NoPos, p.types, "Context", nil)
 		p.types.Scope().Insert(types.NewNamed(name, new(types.Struct), nil).Obj())
 	}

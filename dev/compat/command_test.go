@@ -2,6 +2,7 @@ package compat
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -98,6 +99,10 @@ func testCode(t *testing.T, r release) {
 		return os.WriteFile(name, bytes.ReplaceAll(text, []byte(lazyModule+"/examples/"), []byte("example.com/user/examples/")), 0o644)
 	}))
 	check(t, os.CopyFS(filepath.Join(user.dir, "crd"), os.DirFS(filepath.Join("testdata", "crd"))))
+	if r == secondRelease { // the first had no typed open objects
+		open, err := os.ReadFile(filepath.Join("testdata", "open_test.go"))
+		check(t, errors.Join(err, os.WriteFile(filepath.Join(user.dir, "crd", "open_test.go"), open, 0o644)))
+	}
 	user.run(t, r.command(t), "gen", "--out", filepath.Join("crd", "types"), filepath.Join("crd", "widget.yaml"))
 
 	out := user.run(t, "go", "test", "-mod=mod", "-vet=off", "./examples/crds", "./examples/guestbook", "./crd")

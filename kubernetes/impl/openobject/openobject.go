@@ -1,4 +1,4 @@
-// Package openobject is imported by the packages of format 1 that users have generated and stored.
+// Package openobject is imported by the packages with open objects that the second release generated, and users have stored.
 package openobject
 
 import (

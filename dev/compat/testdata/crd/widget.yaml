@@ -32,3 +32,7 @@ spec:
                 slots:
                   type: object
                   additionalProperties: {type: object, properties: {count: {type: integer}}}
+                shade:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  properties: {width: {type: integer}}

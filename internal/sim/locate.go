@@ -68,7 +68,7 @@ func (l *locator) goFile(name string) string {
 		rest, ok = strings.CutPrefix(name, l.module+"/")
 	}
 	path := ""
-	if ok && !strings.HasPrefix(rest, "vendor/") && !strings.HasSuffix(rest, ".gen.go") {
+	if ok && !strings.HasPrefix(rest, "vendor/") && !strings.HasSuffix(rest, self.GeneratedSuffix) {
 		path = existing(filepath.Join(l.root, filepath.FromSlash(rest)))
 	}
 	l.goFiles.Store(name, path)

@@ -3,9 +3,10 @@ package impl
 import (
 	"fmt"
 	"reflect"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 )
 
 // IsUnset reports whether a value is nil, or an interface around a typed nil.
@@ -45,7 +46,7 @@ func Fields(props pulumi.Input) (map[string]any, error) {
 	case v.Kind() == reflect.Struct && plain.Kind() == reflect.Struct && !isOutput:
 		for i := range v.NumField() {
 			if field, ok := plain.FieldByName(v.Type().Field(i).Name); ok && field.IsExported() {
-				add(wireName(field), v.Field(i))
+				add(kinds.WireName(field), v.Field(i))
 			}
 		}
 		if others := v.FieldByName("OtherFields"); others.Kind() == reflect.Map {
@@ -60,9 +61,4 @@ func Fields(props pulumi.Input) (map[string]any, error) {
 		return nil, fmt.Errorf("the properties must be a map or an Args struct, not %T", props)
 	}
 	return fields, nil
-}
-
-func wireName(field reflect.StructField) string {
-	name, _, _ := strings.Cut(field.Tag.Get("pulumi"), ",")
-	return name
 }

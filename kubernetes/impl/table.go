@@ -5,6 +5,8 @@ import (
 	"reflect"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/kinds"
 )
 
 // A table is what a package's loader builds from its declarations.
@@ -45,7 +47,7 @@ func (p *Package) load() (*table, error) {
 		}
 		var secret []string
 		for _, r := range k.rules {
-			switch wire := wireName(r.plain); {
+			switch wire := kinds.WireName(r.plain); {
 			case r.Secret:
 				secret = append(secret, wire)
 			case wire == "apiVersion":

@@ -127,17 +127,22 @@ func (s *newerSearch) visit(tree *fieldTree, value any, path []byte) {
 	case kind == reflect.Struct:
 		for i := range v.NumField() {
 			if field := v.Field(i); field.CanInterface() && !field.IsZero() {
-				s.field(tree, wireName(value, v.Type().Field(i)), field, path)
+				s.field(tree, WireName(tagged(value, v.Type().Field(i))), field, path)
 			}
 		}
 	}
 }
 
-// wireName returns the name that Pulumi sends a struct's field under. A resource's Args take their tags from their element type.
-func wireName(owner any, field reflect.StructField) string {
+// tagged returns a struct's field with its tag. A resource's Args take their tags from their element type.
+func tagged(owner any, field reflect.StructField) reflect.StructField {
 	if input, isInput := owner.(interface{ ElementType() reflect.Type }); isInput && field.Tag == "" && input.ElementType().Kind() == reflect.Struct {
 		field, _ = input.ElementType().FieldByName(field.Name)
 	}
+	return field
+}
+
+// WireName returns the name that Pulumi sends a struct's field under, or "" if it does not send it.
+func WireName(field reflect.StructField) string {
 	name, _, _ := strings.Cut(field.Tag.Get("pulumi"), ",")
 	return name
 }

@@ -17,7 +17,7 @@ func expand(s Sources, o Options, orName bool) ([]string, error) {
 		if file == "" {
 			return nil, fmt.Errorf("file %d of %d has an empty path; give it a path or URL", i+1, len(s.Files))
 		}
-		if !s.Glob || isURL(file) {
+		if !s.Glob || IsURL(file) {
 			files = append(files, file)
 			continue
 		}

@@ -14,12 +14,12 @@ import (
 	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 )
 
-// isURL does not count a one-letter scheme, which is a Windows drive.
-func isURL(file string) bool { return strings.Index(file, "://") > 1 }
+// IsURL reports whether a file is named by a URL. A one-letter scheme is a Windows drive.
+func IsURL(file string) bool { return strings.Index(file, "://") > 1 }
 
 // load reads a file or URL. It also returns the name that messages use for it, which has no credentials.
 func load(ctx context.Context, file string) (source string, data []byte, err error) {
-	if !isURL(file) {
+	if !IsURL(file) {
 		data, err = readFile(file)
 		return file, data, err
 	}

@@ -67,7 +67,7 @@ func TestPaths(t *testing.T) {
 	get(true, ".").expectError(t, "is a directory")
 	get(true, "").expectError(t, "empty path")
 	for _, drive := range []string{`C:\absent\app.yaml`, "C://absent/app.yaml"} {
-		if got := get(true, drive); isURL(drive) || got.err == nil || !strings.HasPrefix(got.err.Error(), drive) {
+		if got := get(true, drive); IsURL(drive) || got.err == nil || !strings.HasPrefix(got.err.Error(), drive) {
 			t.Errorf("%s: %v", drive, got.err)
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/cmdutil"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/engine"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
@@ -44,7 +44,7 @@ func (k *Kubernetes) kustomizeDirectory(ctx context.Context, call engine.Call) (
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", kustomizationLabel(directory), err)
 	}
-	if strings.Contains(directory, "://") {
+	if manifest.IsURL(directory) {
 		for i := range response.Objects {
 			response.Objects[i].Source = redact.URL(directory) // and not the clone, which is gone
 		}

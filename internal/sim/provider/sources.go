@@ -124,7 +124,7 @@ var globCharacter = regexp.MustCompile(`[*?[]`)
 // resolve makes a relative path or pattern start from dir, whose own name is never a pattern.
 func resolve(dir, file string, glob bool) manifest.Sources {
 	glob = glob && globCharacter.MatchString(file)
-	if dir != "" && file != "" && !filepath.IsAbs(file) && !strings.Contains(file, "://") {
+	if dir != "" && file != "" && !filepath.IsAbs(file) && !manifest.IsURL(file) {
 		if glob {
 			dir = globCharacter.ReplaceAllString(strings.ReplaceAll(filepath.ToSlash(dir), `\`, `\\`), "[$0]")
 		}

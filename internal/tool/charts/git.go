@@ -8,6 +8,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/gitutil"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/sdk/redact"
 	"github.com/lazyk8s/lazyk8s/internal/sim/expand"
 )
@@ -15,7 +16,7 @@ import (
 // cloneIfRemote downloads the directory of a kustomize.Directory if it is a URL. That component takes
 // the URLs of Pulumi's templates, such as https://github.com/org/repo/tree/v1/deploy, and not Kustomize's own.
 func cloneIfRemote(ctx context.Context, k expand.Kustomization) (_ *expand.Kustomization, remove func(), err error) {
-	if !strings.Contains(k.Directory, "://") && !strings.HasPrefix(k.Directory, "git@") {
+	if !manifest.IsURL(k.Directory) && !strings.HasPrefix(k.Directory, "git@") {
 		return &k, func() {}, nil
 	}
 	dir, err := os.MkdirTemp("", "lazyk8s-kustomization")

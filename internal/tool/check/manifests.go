@@ -101,7 +101,7 @@ func listSources(args []string) (sources []*source, err error) {
 		}
 	}
 	for _, arg := range args {
-		if arg == Stdin || strings.Contains(arg, "://") {
+		if arg == Stdin || manifest.IsURL(arg) {
 			add(&source{name: arg})
 			continue
 		}

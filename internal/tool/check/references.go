@@ -195,7 +195,7 @@ func (m *member) checkStatefulSetName() {
 var (
 	sizeField = regexp.MustCompile(`^((requests|limits)\.)?(memory|storage|ephemeral-storage)$|^sizeLimit$`)
 	milliSize = regexp.MustCompile(`^[\d.]+m$`)
-	// quantityMaps holds the fields whose values are resource quantities.
+	// quantityMaps holds the usual names of resource lists. It goes by name, since the model does not know the fields of custom resources.
 	quantityMaps = []string{"requests", "limits", "hard", "capacity", "default", "defaultRequest", "min", "max", "overhead", "emptyDir", "minAllowed", "maxAllowed"}
 )
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/terminal"
 )
 
@@ -75,7 +76,7 @@ func sarifText(text string) string { return sarifEscapes.Replace(terminal.Line(t
 
 func uriOf(file string) string {
 	switch slashed := filepath.ToSlash(file); {
-	case strings.Contains(file, "://"):
+	case manifest.IsURL(file):
 		return file
 	case filepath.IsAbs(file):
 		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(slashed, "/")}).String()

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 )
 
@@ -86,14 +87,14 @@ go 1.24
 require (
 	// the SDK
 	` + officialModule + ` v4.34.2 // pinned
-	` + pulumiModule + ` v3.0.0
+	` + self.PulumiModule + ` v3.0.0
 )
 
 replace (
 	example.com/lib => ../lib
 	` + lazyModule + ` => ../lazy // mine
 	` + officialModule + ` => ../official
-	` + pulumiModule + ` => ../pulumi
+	` + self.PulumiModule + ` => ../pulumi
 )
 `
 
@@ -106,7 +107,7 @@ func (p Pod) ToPod() Pod { return p }
 `
 
 var stubs = tree{
-	"pulumi/go.mod": "module " + pulumiModule + "\ngo 1.24\n",
+	"pulumi/go.mod": "module " + self.PulumiModule + "\ngo 1.24\n",
 	"pulumi/go/pulumi/p.go": `package pulumi
 type Input interface{ ElementType() int }
 type OutputState struct{}
@@ -121,7 +122,7 @@ func Any(any) AnyOutput { return AnyOutput{} }
 	"official/go/kubernetes/core/v1/c.go": "package v1\nimport \"@p\"\n" + coreStub +
 		"func (Pod) Port() pulumi.AnyOutput { panic(0) }\ntype PodPatch struct{}\n",
 	"official/go/kubernetes/utilities/u.go": "package utilities\n",
-	"lazy/go.mod":                           "module " + lazyModule + "\ngo 1.24\nrequire " + pulumiModule + " v3.0.0\n",
+	"lazy/go.mod":                           "module " + lazyModule + "\ngo 1.24\nrequire " + self.PulumiModule + " v3.0.0\n",
 	"lazy/core/v1/c.go":                     "package v1\nimport \"@l/kubernetes\"\n" + coreStub + "func (Pod) Port() kubernetes.AnyOutput { panic(0) }\n",
 	"lazy/kubernetes/k.go": `package kubernetes
 import "@p"
@@ -249,12 +250,12 @@ func TestTidyLeavesAModuleThatBuilds(t *testing.T) {
 }
 
 // demandingSDK asks for more than appGoMod has.
-const demandingSDK = "module " + lazyModule + "\ngo 1.25.1\nrequire " + pulumiModule + " v3.9.0\n"
+const demandingSDK = "module " + lazyModule + "\ngo 1.25.1\nrequire " + self.PulumiModule + " v3.9.0\n"
 
 func TestNamesRaisedVersions(t *testing.T) {
 	for _, noTidy := range []bool{false, true} {
 		enter(t, tree{"go.mod": appGoMod, "main.go": program, "../lazy/go.mod": demandingSDK})
-		wantMessages(t, apply(t, Options{NoTidy: noTidy}).Raised, "go.mod: go 1.24 => 1.25.1", "go.mod: "+pulumiModule+" v3.0.0 => v3.9.0")
+		wantMessages(t, apply(t, Options{NoTidy: noTidy}).Raised, "go.mod: go 1.24 => 1.25.1", "go.mod: "+self.PulumiModule+" v3.0.0 => v3.9.0")
 		if mod := readTree(t)["go.mod"]; strings.Contains(mod, "go 1.25.1") == noTidy {
 			t.Errorf("with NoTidy %t, go.mod is\n%s", noTidy, mod)
 		}

@@ -12,7 +12,9 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // A module is one Go module on its way from one SDK to the other.
@@ -97,7 +99,7 @@ func otherMajorVersionError(m *module) error {
 			continue
 		}
 		for _, i := range f.old.imports {
-			if within(i.path, officialRepo) && !within(i.path, officialModule) {
+			if gocmd.Within(i.path, officialRepo) && !gocmd.Within(i.path, officialModule) {
 				return fmt.Errorf("%s:%d: %s", f.old.name, f.old.line(i.Pos()), otherMajorVersion(i.path))
 			}
 		}
@@ -167,8 +169,8 @@ func (p *Plan) switchSDK(m *module) error {
 // a library imports that SDK, its version would fall to the oldest that the library allows.
 func (m *module) mayStillNeed(sdk string) bool {
 	isLibrary := func(r *modfile.Require) bool {
-		return !r.Indirect && !slices.Contains([]string{pulumiModule, officialModule, lazyModule}, r.Mod.Path)
+		return !r.Indirect && !slices.Contains([]string{self.PulumiModule, officialModule, lazyModule}, r.Mod.Path)
 	}
 	return m.imports(sdk) || slices.ContainsFunc(m.mod.Require, isLibrary) ||
-		slices.ContainsFunc(m.mod.Tool, func(t *modfile.Tool) bool { return within(t.Path, sdk) })
+		slices.ContainsFunc(m.mod.Tool, func(t *modfile.Tool) bool { return gocmd.Within(t.Path, sdk) })
 }

@@ -15,7 +15,6 @@ const (
 	officialModule  = officialRepo + "/v4"
 	officialVersion = "v4.34.2"
 	officialRoot    = officialModule + "/go/kubernetes"
-	pulumiModule    = "github.com/pulumi/pulumi/sdk/v3"
 )
 
 // An sdkPackage names a package of either SDK by its folder in lazyk8s, such as "apps/v1".
@@ -87,9 +86,4 @@ func (d direction) moves(importPath string) (sdkPackage, bool) {
 	}
 	rest, ok := strings.CutPrefix(importPath, officialRoot+"/")
 	return sdkPackage(rest), ok && sdkPackage(rest).inBothSDKs()
-}
-
-// within reports whether importPath is root or lies below it.
-func within(importPath, root string) bool {
-	return importPath == root || strings.HasPrefix(importPath, root+"/")
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // A rewriter migrates one file, from its syntax alone.
@@ -70,12 +72,12 @@ func (r *rewriter) rewriteImport(i *importSpec) error {
 
 func (r *rewriter) reportStaying(i *importSpec) {
 	switch {
-	case within(i.path, r.module) && len(r.module) > len(r.from): // the module's own package
-	case r.reverse && within(i.path, lazyModule):
+	case gocmd.Within(i.path, r.module) && len(r.module) > len(r.from): // the module's own package
+	case r.reverse && gocmd.Within(i.path, lazyModule):
 		r.report(i.Pos(), "The official SDK has no package like %s. The import was kept, so the program still depends on lazyk8s.", i.path)
-	case !r.reverse && within(i.path, officialModule):
+	case !r.reverse && gocmd.Within(i.path, officialModule):
 		r.report(i.Pos(), "lazyk8s has no package like %s. The import was kept, so the program still depends on the official SDK.", i.path)
-	case !r.reverse && within(i.path, officialRepo):
+	case !r.reverse && gocmd.Within(i.path, officialRepo):
 		r.report(i.Pos(), "%s.", otherMajorVersion(i.path))
 	}
 }

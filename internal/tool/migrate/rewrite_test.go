@@ -7,10 +7,12 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 )
 
 // expand spells out the import paths that tests write as "@o/..." and "@l/...".
-var expand = strings.NewReplacer("@o", officialRoot, "@l", lazyModule, "@p", pulumiModule+"/go/pulumi").Replace
+var expand = strings.NewReplacer("@o", officialRoot, "@l", lazyModule, "@p", self.PulumiModule+"/go/pulumi").Replace
 
 // rewriteText migrates a file whose package also declares siblingpatch and SiblingPatch.
 func rewriteText(t *testing.T, d direction, text string) (string, []Finding) {

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // A source is a parsed Go file.
@@ -77,7 +80,7 @@ func (s *source) offset(pos token.Pos) int { return s.lines.Offset(pos) }
 func (s *source) line(pos token.Pos) int { return s.lines.PositionFor(pos, false).Line }
 
 func (s *source) importsFrom(root string) bool {
-	return slices.ContainsFunc(s.imports, func(i *importSpec) bool { return within(i.path, root) })
+	return slices.ContainsFunc(s.imports, func(i *importSpec) bool { return gocmd.Within(i.path, root) })
 }
 
 // qualified returns the uses of the form qualifier.Name in which nothing in the file shadows the qualifier.
@@ -125,7 +128,7 @@ func (s *source) mentions(name string) bool {
 // madeByGen reports whether "lazyk8s gen" wrote the file.
 func (s *source) madeByGen() bool {
 	header := string(s.text[:s.offset(s.syntax.Package)])
-	return strings.HasSuffix(s.name, ".gen.go") && ast.IsGenerated(s.syntax) &&
+	return strings.HasSuffix(s.name, self.GeneratedSuffix) && ast.IsGenerated(s.syntax) &&
 		(strings.Contains(header, "lazyk8s") || s.importsFrom(lazyModule+"/kubernetes/impl"))
 }
 

@@ -4,14 +4,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gomod"
 )
 
 // enterWorkspace has three members: web uses base and the SDK, and job uses base alone. Both reach base by the lines in link.
 func enterWorkspace(t *testing.T, link string) {
 	goMod := func(name, more string) string {
-		return "module example.com/" + name + "\n\ngo 1.24\n\nrequire " + officialModule + " v4.34.2\nrequire " + pulumiModule + " v3.0.0\n" +
-			"replace " + officialModule + " => ../../official\nreplace " + pulumiModule + " => ../../pulumi\n" + more
+		return "module example.com/" + name + "\n\ngo 1.24\n\nrequire " + officialModule + " v4.34.2\nrequire " + self.PulumiModule + " v3.0.0\n" +
+			"replace " + officialModule + " => ../../official\nreplace " + self.PulumiModule + " => ../../pulumi\n" + more
 	}
 	enter(t, tree{
 		"../lazy/go.mod": demandingSDK,

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"os"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 )
 
 // The slim copy of Pulumi tells the simulated engine what the real one never learns. The hooks do nothing unless these
@@ -152,7 +152,7 @@ func (p *Program) addHook(files map[string]map[string][]byte, h hook) (fits bool
 	type place struct{ in, file string }
 	edited := map[place][]byte{{h.in, "lazyk8s_hook.go"}: []byte(h.source)}
 	for _, e := range h.edits {
-		pkg, at := p.packages[dialect.PulumiModule+e.in], place{e.in, e.file}
+		pkg, at := p.packages[self.PulumiModule+e.in], place{e.in, e.file}
 		if pkg == nil || pkg.KeepWhole {
 			return false, nil
 		}
@@ -171,10 +171,10 @@ func (p *Program) addHook(files map[string]map[string][]byte, h hook) (fits bool
 		edited[at] = bytes.ReplaceAll(text, []byte(e.old), []byte(e.new))
 	}
 	for at, text := range edited {
-		if files[dialect.PulumiModule+at.in] == nil {
-			files[dialect.PulumiModule+at.in] = map[string][]byte{}
+		if files[self.PulumiModule+at.in] == nil {
+			files[self.PulumiModule+at.in] = map[string][]byte{}
 		}
-		files[dialect.PulumiModule+at.in][at.file] = text
+		files[self.PulumiModule+at.in][at.file] = text
 	}
 	return true, nil
 }

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/mark"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // pulumis returns the packages of Pulumi's module, and those among them that other modules import.
@@ -22,7 +24,7 @@ func (p *Program) pulumis() (packages []*Package, public map[string]bool) {
 			continue
 		}
 		for _, path := range pkg.Imports {
-			if dialect.Within(path, dialect.PulumiModule) {
+			if gocmd.Within(path, self.PulumiModule) {
 				public[path] = true
 			}
 		}
@@ -54,7 +56,7 @@ func (p *Program) CutPulumi(usesGenerics bool) (Cut, error) {
 	// The last index holds the roots: the packages that are linked whatever else is.
 	roots, canGo := index.New(""), map[*Package]bool{}
 	indexes = append(indexes, roots)
-	if main := p.packages[dialect.PulumiPackage]; usesGenerics || main != nil && main.KeepWhole {
+	if main := p.packages[self.PulumiPackage]; usesGenerics || main != nil && main.KeepWhole {
 		roots.Parts = append(roots.Parts, index.Part{When: index.Any(index.Always), Needs: []index.Fact{roots.Fact("", dialect.UsesGenerics, index.Needed)}})
 	}
 	link := func(i int, isWhole bool) {
@@ -64,8 +66,8 @@ func (p *Program) CutPulumi(usesGenerics bool) (Cut, error) {
 		roots.Parts = append(roots.Parts, index.Part{When: index.Any(index.Always), Needs: []index.Fact{roots.Fact(packages[i].ImportPath, index.LinkedName, index.Needed)}})
 	}
 	for i, pkg := range packages {
-		if canGo[pkg] = !indexes[i].HasStartUp || pkg.isQuiet(); !canGo[pkg] || pkg.ImportPath == dialect.PulumiPackage {
-			link(i, pkg.ImportPath == dialect.PulumiPackage)
+		if canGo[pkg] = !indexes[i].HasStartUp || pkg.isQuiet(); !canGo[pkg] || pkg.ImportPath == self.PulumiPackage {
+			link(i, pkg.ImportPath == self.PulumiPackage)
 		}
 	}
 	isDroppable := func(pkg *Package) bool { return canGo[pkg] || !pkg.isPulumis() && pkg.isQuiet() }
@@ -125,7 +127,7 @@ func (p *Program) linked(indexes []*index.Index, marked *mark.Result, isDroppabl
 			imports[x.Path] = append(kept, added...)
 		}
 	}
-	return p.closure([]*Package{p.packages[dialect.PulumiPackage]}, func(pkg *Package) []string {
+	return p.closure([]*Package{p.packages[self.PulumiPackage]}, func(pkg *Package) []string {
 		if pkg.isPulumis() {
 			return imports[pkg.ImportPath]
 		}

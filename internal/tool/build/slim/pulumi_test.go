@@ -6,18 +6,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 )
 
-const common = dialect.PulumiModule + "/go/common"
+const common = self.PulumiModule + "/go/common"
 
 var pulumiSDK = sources{
-	dialect.PulumiPackage + "/run.go": `package pulumi
+	self.PulumiPackage + "/run.go": `package pulumi
 import ("` + common + `/util/cmdutil"; "` + common + `/resource")
 func Run() { cmdutil.IsTruthy(resource.Used) }`,
-	dialect.PulumiPackage + "/types.go": `package pulumi
+	self.PulumiPackage + "/types.go": `package pulumi
 
-import "` + dialect.PulumiModule + `/go/pulumix"
+import "` + self.PulumiModule + `/go/pulumix"
 
 var _ pulumix.Input[string] = String{}
 
@@ -112,8 +113,8 @@ func withGenericSDK(body string) sources {
 
 package sdk
 
-import "` + dialect.PulumiPackage + `"
-import "` + dialect.PulumiModule + `/go/pulumix"
+import "` + self.PulumiPackage + `"
+import "` + self.PulumiModule + `/go/pulumix"
 
 type Plain struct{ Name pulumi.StringInput }
 
@@ -130,7 +131,7 @@ func TestGenericConversionsStayOnlyIfTheyCanBeCalled(t *testing.T) {
 		stays bool
 	}{
 		"an ordinary program":     {mainWith("pulumi.ToOutput(1)"), false},
-		"pulumix":                 {mainWith("", dialect.PulumiModule+"/go/pulumix"), true},
+		"pulumix":                 {mainWith("", self.PulumiModule+"/go/pulumix"), true},
 		"an SDK that offers them": {withGenericSDK("var _ sdk.Plain"), false},
 		"an SDK that takes them":  {withGenericSDK("var _ sdk.GenericArgs"), true},
 		"a call":                  {mainWith(`pulumi.String("").ToOutput(ctx)`), true},
@@ -143,7 +144,7 @@ func TestGenericConversionsStayOnlyIfTheyCanBeCalled(t *testing.T) {
 		if err := errors.Join(sdksErr, err); err != nil {
 			t.Fatal(err)
 		}
-		text := textAfter(t, p, cut, dialect.PulumiPackage)
+		text := textAfter(t, p, cut, self.PulumiPackage)
 		if strings.Contains(text, "ToOutput") != c.stays || strings.Contains(text, "pulumix.Input") != c.stays || !strings.Contains(text, "type String") {
 			t.Errorf("%s keeps:\n%s", name, text)
 		}

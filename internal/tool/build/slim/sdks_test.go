@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
-	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 )
 
 const cloud = "example.com/cloud"
@@ -19,7 +18,7 @@ import (
 	"reflect"
 
 	"example.com/other"
-	"` + dialect.PulumiPackage + `"
+	"` + self.PulumiPackage + `"
 )
 
 type Bucket struct {
@@ -162,7 +161,7 @@ func TestWhatAProgramKeepsOfAnSDK(t *testing.T) {
 		"a copier and ToOutput":       {body: bucket + "o := pulumi.ToOutput(v)", imports: "example.com/helper", library: helper("reflect.ValueOf(v)"), kept: []string{filters, limitRegistration}},
 		"a method by any name":        {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).MethodByName(name)"), kept: []string{accessor, limitMethods}},
 		"a method by another name":    {body: bucket, imports: "example.com/helper", library: helper(`reflect.ValueOf(v).MethodByName("Other")`), gone: []string{accessor}},
-		"a component provider":        {body: bucket, imports: dialect.PulumiPackage + "/provider", kept: []string{limitMethods, limitRegistration}},
+		"a component provider":        {body: bucket, imports: self.PulumiPackage + "/provider", kept: []string{limitMethods, limitRegistration}},
 		"a variable named like it":    {body: "switch cloud := r.(type) { case *cloud.Queue: }", kept: []string{queueFields}},
 		"an interface for a resource": {body: bucket + "var _ interface{ Sign(*pulumi.Context) error }", kept: []string{resource}},
 		"a linkname":                  {body: "}\n//go:linkname f " + cloud + ".NewBucket\nfunc f() {", kept: []string{"func NewBucket"}},
@@ -187,7 +186,7 @@ package v1
 
 import (
 	"` + self.Module + `/kubernetes/impl"
-	"` + dialect.PulumiPackage + `"
+	"` + self.PulumiPackage + `"
 )
 
 const _ = impl.` + format + `IfUndefined
@@ -217,7 +216,7 @@ type Job struct {
 }
 type JobArgs struct{}
 type SpecOutput struct{ *pulumi.OutputState }
-`, self.Module + "/kubernetes/impl/impl.go": "package impl\nimport \"" + dialect.PulumiPackage + "\"\nvar _ = pulumi.ToOutput"}
+`, self.Module + "/kubernetes/impl/impl.go": "package impl\nimport \"" + self.PulumiPackage + "\"\nvar _ = pulumi.ToOutput"}
 	}
 	entries := []string{"(*JobArgs)(nil)", "Rules:", "SpecOutput{},", "Spec SpecOutput"}
 	for name, c := range map[string]struct {
@@ -285,4 +284,14 @@ func TestWhatTheCompilerMissesIsRestored(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, textAfter(t, p, cut, cloud), []string{"type Policy struct", ") Filter()", ") Sign("}, []string{"PolicyOutput"})
+}
+
+func TestTheGeneratorsWarningCountsOnlyInAHeader(t *testing.T) {
+	const banner = "package banner\nconst Text = `Do not edit by hand unless you're certain`\nfunc Unused() {}"
+	p := newProgram(t, cloudSDK, sources{"example.com/banner/banner.go": banner}, mainWith("_ = banner.Text", "example.com/banner", cloud))
+	cut, err := p.CutSDKs()
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, textAfter(t, p, cut, "example.com/banner"), []string{"func Unused"}, nil)
 }

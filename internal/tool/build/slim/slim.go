@@ -18,10 +18,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/mark"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // A Package is one package of a program.
@@ -87,7 +89,7 @@ func New(packages []*Package, store cache.Store, version string) *Program {
 			p.importers[path] = append(p.importers[path], pkg.ImportPath)
 		}
 	}
-	for queue := []string{dialect.PulumiPackage}; len(queue) > 0; queue = queue[1:] {
+	for queue := []string{self.PulumiPackage}; len(queue) > 0; queue = queue[1:] {
 		for _, path := range p.importers[queue[0]] {
 			if pkg := p.packages[path]; !pkg.seesPulumi {
 				pkg.seesPulumi, queue = true, append(queue, path)
@@ -104,7 +106,7 @@ func (pkg *Package) read(name string) ([]byte, error) {
 	return os.ReadFile(filepath.Join(pkg.Dir, name))
 }
 
-func (pkg *Package) isPulumis() bool { return dialect.Within(pkg.ImportPath, dialect.PulumiModule) }
+func (pkg *Package) isPulumis() bool { return gocmd.Within(pkg.ImportPath, self.PulumiModule) }
 
 // source returns a package's source without the text of its files.
 func (p *Program) source(pkg *Package) dialect.Source {
@@ -122,7 +124,7 @@ func (pkg *Package) reflects() bool {
 	if slices.Contains([]string{"fmt", "flag", "net/http", "testing"}, pkg.ImportPath) {
 		return false // what fmt shows is told by its verbs
 	}
-	return (pkg.IsStandard || dialect.Within(pkg.ImportPath, dialect.PulumiModule+"/go/common")) &&
+	return (pkg.IsStandard || gocmd.Within(pkg.ImportPath, self.PulumiModule+"/go/common")) &&
 		(slices.Contains(pkg.Imports, "reflect") || slices.Contains(pkg.Imports, "encoding/json"))
 }
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/sys/cache"
 )
 
@@ -61,7 +61,7 @@ func newProgram(t *testing.T, all ...sources) *Program {
 // mainWith returns a main package with the given imports, and Pulumi's, whose function has a body.
 func mainWith(body string, imports ...string) sources {
 	text := "package main\n"
-	for _, imported := range append(imports, dialect.PulumiPackage) {
+	for _, imported := range append(imports, self.PulumiPackage) {
 		text += "import " + strconv.Quote(imported) + "\n"
 	}
 	return sources{"example.com/main/main.go": text + "func main() {\n" + body + "\n}\n"}

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/dialect"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // Importing a package runs its start-up code, so an import that nothing uses any longer is dropped only if that code
@@ -46,10 +47,10 @@ var loud = strings.Fields(`
 // IsQuiet reports whether a package may be unlinked although it has start-up code.
 func IsQuiet(path string, isStandard bool) bool {
 	roots := quiet
-	if inner, isPulumis := strings.CutPrefix(path, dialect.PulumiModule+"/"); isPulumis {
+	if inner, isPulumis := strings.CutPrefix(path, self.PulumiModule+"/"); isPulumis {
 		path, roots = inner, quietInPulumi
 	}
-	return !slices.Contains(loud, path) && (isStandard || slices.ContainsFunc(roots, func(root string) bool { return dialect.Within(path, root) }))
+	return !slices.Contains(loud, path) && (isStandard || slices.ContainsFunc(roots, func(root string) bool { return gocmd.Within(path, root) }))
 }
 
 func (pkg *Package) isQuiet() bool { return IsQuiet(pkg.ImportPath, pkg.IsStandard) }

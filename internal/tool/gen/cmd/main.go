@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/signal"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
@@ -75,7 +76,7 @@ func plan(ctx context.Context, step string) ([]atomicfs.Change, error) {
 		if err != nil {
 			return nil, err
 		}
-		return write.Owner{Suffix: emit.Suffix, Header: emit.SDKHeader}.Plan(".", files)
+		return write.Owner{Suffix: self.GeneratedSuffix, Header: emit.SDKHeader}.Plan(".", files)
 	}
 	return nil, errors.New("usage: go run ./internal/tool/gen/cmd [-check] import|generate")
 }

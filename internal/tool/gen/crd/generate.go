@@ -7,6 +7,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/manifest"
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
@@ -48,7 +49,7 @@ func (o Options) Generate(objects []manifest.Object, dir string) (Plan, error) {
 	for _, name := range model.Names(api) {
 		plan.Packages = append(plan.Packages, path.Join(root, api[name].Dir))
 	}
-	plan.Changes, err = write.Owner{Suffix: emit.Suffix, Header: emit.CRDHeader}.Plan(dir, files)
+	plan.Changes, err = write.Owner{Suffix: self.GeneratedSuffix, Header: emit.CRDHeader}.Plan(dir, files)
 	return plan, err
 }
 

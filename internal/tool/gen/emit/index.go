@@ -32,7 +32,7 @@ type Package struct {
 }
 
 // Pulumi is the package of the scalar input types.
-var Pulumi = &Package{ImportPath: "github.com/pulumi/pulumi/sdk/v3/go/pulumi", Name: "pulumi", Alias: "pulumi"}
+var Pulumi = &Package{ImportPath: self.PulumiPackage, Name: "pulumi", Alias: "pulumi"}
 
 // A Symbol is an exported Go name.
 type Symbol struct {

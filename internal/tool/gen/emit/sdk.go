@@ -46,7 +46,7 @@ func SDK(api model.API, pluginVersion string) (map[string][]byte, error) {
 		{official, "dev/parity/official", "catalog", official.packages},
 	} {
 		pkg := &goPackage{Name: path.Base(file.dir)}
-		if files[file.dir+"/"+file.name+Suffix], err = file.plan.source(SDKHeader, pkg, file.name, file.data); err != nil {
+		if files[file.dir+"/"+file.name+self.GeneratedSuffix], err = file.plan.source(SDKHeader, pkg, file.name, file.data); err != nil {
 			return nil, err
 		}
 	}

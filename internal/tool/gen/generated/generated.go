@@ -14,11 +14,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/write"
 )
-
-const moduleFile = "module" + emit.Suffix
 
 // A Package is the package of one API version, without its patch package.
 type Package struct {
@@ -50,7 +49,7 @@ func Find(root string) (found []*Package, _ error) {
 			return fmt.Errorf("%s: %w", root, err)
 		case entry.IsDir() && name != "." && (entry.Name() == "node_modules" || entry.Name()[0] == '_' || write.IsForeign(filepath.Join(root, name))):
 			return fs.SkipDir
-		case entry.Name() != moduleFile || path.Base(path.Dir(name)) == "patch":
+		case entry.Name() != self.ModuleFile || path.Base(path.Dir(name)) == "patch":
 			return nil
 		}
 		pkg, err := Read(path.Dir(name), read)
@@ -68,11 +67,11 @@ func Find(root string) (found []*Package, _ error) {
 // Read returns the package in dir, or nil if another tool wrote it. read takes slash paths that start with dir.
 func Read(dir string, read func(name string) ([]byte, error)) (*Package, error) {
 	p := &Package{Dir: dir, read: func(name string) ([]byte, error) { return read(path.Join(dir, name)) }}
-	text, err := p.read(moduleFile)
+	text, err := p.read(self.ModuleFile)
 	if err != nil || !bytes.HasPrefix(text, []byte(strings.TrimSpace(emit.CRDHeader))) {
 		return nil, err
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), moduleFile, text, parser.SkipObjectResolution)
+	file, err := parser.ParseFile(token.NewFileSet(), self.ModuleFile, text, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}

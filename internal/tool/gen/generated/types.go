@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/emit"
 	"github.com/lazyk8s/lazyk8s/internal/tool/gen/model"
 )
@@ -23,7 +24,7 @@ func (p *Package) Resources(importPath, alias string, metadata *emit.Field) (map
 		pkg:   &emit.Package{ImportPath: importPath, Name: p.Name, Alias: alias},
 		types: map[string]ast.Expr{}, values: map[string]*emit.Value{metadata.Input.Name: metadata.Value}, deprecated: map[string]bool{},
 	}
-	for _, name := range []string{"resources" + emit.Suffix, "types" + emit.Suffix} {
+	for _, name := range []string{"resources" + self.GeneratedSuffix, "types" + self.GeneratedSuffix} {
 		text, err := p.read(name)
 		if err == nil {
 			err = r.add(name, text)

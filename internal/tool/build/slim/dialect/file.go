@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
 )
 
@@ -87,7 +88,7 @@ func (f *file) qualified(node ast.Node) (path, name string) {
 
 // fromPulumi returns the name in an expression such as pulumi.String, or "".
 func (f *file) fromPulumi(node ast.Node) string {
-	if path, name := f.qualified(node); path == PulumiPackage {
+	if path, name := f.qualified(node); path == self.PulumiPackage {
 		return name
 	}
 	return ""
@@ -118,7 +119,7 @@ func (f *file) uses(level index.Level, root ast.Node, skip ...ast.Node) (facts [
 				return false
 			}
 			facts = append(facts, f.imported(node.X.(*ast.Ident).Name))
-			if !f.source.Imports[path].IsStandard && (path != PulumiPackage || !f.isGenerated) {
+			if !f.source.Imports[path].IsStandard && (path != self.PulumiPackage || !f.isGenerated) {
 				facts = append(facts, f.Fact(path, name, level))
 			}
 		// The names of fields, methods and keys often equal those of types.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // A flag is a fact about the whole program. Its text is what users read.
@@ -60,7 +61,7 @@ func Rules(importers map[string][]string) *index.Index {
 			r.rule(part)
 		}
 	}
-	given(PulumiPackage+"/provider", fillsArguments, getsReferences)
+	given(self.PulumiPackage+"/provider", fillsArguments, getsReferences)
 	given(self.Module+"/kubernetes", makesByToken)
 
 	lists, lifts := stated(listsMethods), stated(liftsValues)
@@ -68,7 +69,7 @@ func Rules(importers map[string][]string) *index.Index {
 	conclude(keepsAccessors, index.Condition{stated(callsMethods)})
 	// A template does not count. It could call one only if it were handed a context, and would then fail with an error.
 	generics := index.Any(r.member("ToOutput", index.Called), lists, r.Fact(genericsPackage, index.LinkedName, index.Needed))
-	if slices.ContainsFunc(importers[genericsPackage], func(path string) bool { return path != PulumiPackage && Within(path, PulumiModule) }) {
+	if slices.ContainsFunc(importers[genericsPackage], func(path string) bool { return path != self.PulumiPackage && gocmd.Within(path, self.PulumiModule) }) {
 		generics = index.Any(index.Always)
 	}
 	conclude(UsesGenerics, generics...)

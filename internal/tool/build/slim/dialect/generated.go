@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // This file reads the types that Pulumi's runtime asks of every SDK, whichever generator wrote them.
@@ -83,7 +85,7 @@ func (f *file) firstEmbedded(fields *ast.StructType) string {
 func (f *file) declaredTypes(expression ast.Node, level index.Level) []index.Fact {
 	return slices.DeleteFunc(f.uses(level, expression), func(fact index.Fact) bool {
 		path, name := f.Spell(fact)
-		return fact.Level() != level || !token.IsExported(name) || Within(path, PulumiModule)
+		return fact.Level() != level || !token.IsExported(name) || gocmd.Within(path, self.PulumiModule)
 	})
 }
 
@@ -213,7 +215,7 @@ func (f *file) takesContext(signature *ast.FuncType) bool {
 	first, _ := f.typeName(signature.Params.List[0].Type, index.Needed)
 	path, name := f.Spell(first)
 	// Other code may write it with an alias or a type parameter.
-	return path == PulumiPackage && name == "Context" || !f.isGenerated && f.source.SeesPulumi && path == f.Path
+	return path == self.PulumiPackage && name == "Context" || !f.isGenerated && f.source.SeesPulumi && path == f.Path
 }
 
 // elementOf finds T in a body such as "return reflect.TypeOf((*[]T)(nil)).Elem()". It returns Always for a type of no SDK.
@@ -221,7 +223,7 @@ func (f *file) elementOf(body *ast.BlockStmt) (element index.Fact) {
 	ast.Inspect(body, func(node ast.Node) bool {
 		if call, ok := node.(*ast.CallExpr); ok && len(call.Args) == 1 && isIdentifier(call.Args[0], "nil") {
 			fact, _ := f.typeName(call.Fun, index.Held)
-			if path, name := f.Spell(fact); !Within(path, PulumiModule) && !slices.Contains([]string{"", "string", "int", "bool", "float64", "any"}, name) {
+			if path, name := f.Spell(fact); !gocmd.Within(path, self.PulumiModule) && !slices.Contains([]string{"", "string", "int", "bool", "float64", "any"}, name) {
 				element = fact
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"regexp"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
 )
 
@@ -33,7 +34,7 @@ func (f *file) addGenericConversion(from token.Pos, node ast.Node) bool {
 		}
 	}
 	name, _ := f.typeName(generic, index.Needed)
-	if path, _ := f.Spell(name); f.Path != PulumiPackage || path != genericsPackage {
+	if path, _ := f.Spell(name); f.Path != self.PulumiPackage || path != genericsPackage {
 		return false
 	}
 	f.add(from, node.End(), index.Part{Label: "ToOutput", When: index.Any(f.flag(UsesGenerics)), Needs: f.uses(index.Needed, node), IsSpare: true})

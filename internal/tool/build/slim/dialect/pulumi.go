@@ -11,7 +11,7 @@ import (
 // isPulumis reports whether Pulumi's generator wrote a file. The tool's name varies, but every version has warned in these words.
 func isPulumis(text []byte) bool {
 	header, _, _ := bytes.Cut(text, []byte("\npackage "))
-	return bytes.Contains(header, []byte("Do not edit by hand unless you're certain"))
+	return !bytes.HasPrefix(text, []byte("package ")) && bytes.Contains(header, []byte("Do not edit by hand unless you're certain"))
 }
 
 // readPulumis reads a file of any SDK that Pulumi's generator made.

@@ -8,17 +8,15 @@ import (
 	"bytes"
 	"go/parser"
 	"go/token"
-	"strings"
 
 	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // The packages whose behaviour the dialects allow for.
 const (
-	PulumiModule    = "github.com/pulumi/pulumi/sdk/v3"
-	PulumiPackage   = PulumiModule + "/go/pulumi"
-	genericsPackage = PulumiModule + "/go/pulumix"
+	genericsPackage = self.PulumiModule + "/go/pulumix"
 	implPackage     = self.Module + "/kubernetes/impl"
 )
 
@@ -63,9 +61,9 @@ type reader struct {
 // Read returns a package's index. A file that does not parse is left whole, for the compiler to report.
 func Read(source Source) *index.Index {
 	r := &reader{Index: index.New(source.Path), source: source, outputs: map[string]bool{}, resources: map[string]bool{}}
-	isCore, hasKnownFormat := Within(source.Path, PulumiModule), hasKnownFormat(source.Files)
+	isCore, hasKnownFormat := gocmd.Within(source.Path, self.PulumiModule), hasKnownFormat(source.Files)
 	// gRPC and protobuf reflect on their own messages alone.
-	isKnown := isRuntime(source.Path) || Within(source.Path, "google.golang.org/grpc") || Within(source.Path, "google.golang.org/protobuf")
+	isKnown := isRuntime(source.Path) || gocmd.Within(source.Path, "google.golang.org/grpc") || gocmd.Within(source.Path, "google.golang.org/protobuf")
 	for _, input := range source.Files {
 		var read func(*file)
 		mode := parser.SkipObjectResolution // generated code hides no import behind a variable
@@ -98,10 +96,4 @@ func Read(source Source) *index.Index {
 // isUnusual reports whether a file refers to declarations in a way that its syntax does not show.
 func (f *file) isUnusual() bool {
 	return len(f.unqualified) > 0 || f.imports["embed"] != "" || bytes.Contains(f.text, []byte("\n//go:linkname ")) || bytes.Contains(f.text, []byte("\n//line "))
-}
-
-// Within reports whether an import path is root, or below it.
-func Within(path, root string) bool {
-	rest, found := strings.CutPrefix(path, root)
-	return found && (rest == "" || rest[0] == '/')
 }

@@ -7,10 +7,12 @@ import (
 	"go/parser"
 	"go/token"
 	"slices"
+
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 )
 
 // StatePackage declares OutputState, which every Output type embeds.
-const StatePackage = PulumiModule + "/go/internal"
+const StatePackage = self.PulumiModule + "/go/internal"
 
 // Unpromote returns the files of [StatePackage] that change when the unexported methods of OutputState become functions.
 //

@@ -9,12 +9,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lazyk8s/lazyk8s/internal/sdk/self"
 	"github.com/lazyk8s/lazyk8s/internal/tool/build/slim/index"
+	"github.com/lazyk8s/lazyk8s/internal/tool/sys/gocmd"
 )
 
 // readWhole enters a file that loses nothing, as one part. Unless it is trusted, what it can reach without naming counts too.
 func (f *file) readWhole(isTrusted bool) {
-	if Within(f.Path, PulumiModule) {
+	if gocmd.Within(f.Path, self.PulumiModule) {
 		part := index.Part{Label: f.name, When: index.Any(index.Linked), Needs: append(f.linknames(), index.Linked)}
 		for _, spec := range f.syntax.Imports {
 			path, _ := f.importOf(spec)
@@ -90,7 +92,7 @@ func (o *observer) readImports() {
 			o.raise(readsFields, extractsValues, callsMethods)
 		case path == "reflect" && qualifier == ".":
 			o.raise(readsFields, extractsValues, liftsValues, listsMethods)
-		case path == PulumiPackage && qualifier == ".":
+		case path == self.PulumiPackage && qualifier == ".":
 			o.raise(liftsValues, getsReferences)
 		case o.source.Imports[path].Reflects:
 			o.raise(readsFields)
@@ -195,9 +197,9 @@ func (o *observer) readSelector(selector *ast.SelectorExpr) {
 		o.raise(listsMethods)
 	case path == "" && o.source.SeesPulumi && returnsAnything(name):
 		o.raise(getsReferences)
-	case path == PulumiPackage && isLift(name):
+	case path == self.PulumiPackage && isLift(name):
 		o.raise(liftsValues)
-	case path == PulumiPackage && strings.HasPrefix(name, "JSONMarshal"):
+	case path == self.PulumiPackage && strings.HasPrefix(name, "JSONMarshal"):
 		o.raise(readsFields)
 	case path != "reflect" || name == "Type" || name == "TypeOf" || name == "TypeFor": // every Input type uses these
 	case name == "MakeFunc": // ApplyT picks an Output by the function's result

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -48,7 +49,7 @@ func followFirstSteps(t *testing.T, r release) {
 		output, err = user.try(t, "sh", "-ec", "exec 2>&1\n"+script)
 		done <- err
 	}()
-	name := ns.rollOutFirstDeployment(t, done)
+	name := ns.rollOut(t, "web-", done)
 	check(t, <-done)
 
 	ns.expect(t, "deployment/"+name, "{.spec.replicas}", "1")
@@ -61,21 +62,22 @@ func followFirstSteps(t *testing.T, r release) {
 	expectLightModule(t, shell{filepath.Join(user.dir, "infra"), user.env})
 }
 
-// rollOutFirstDeployment stands in for the controllers, which this server lacks, and returns the Deployment's name.
-func (n namespace) rollOutFirstDeployment(t *testing.T, ended <-chan error) string {
+// rollOut stands in for the controllers, which this server lacks. It waits for a Deployment whose name has the prefix,
+// since other tests use the namespace too, and returns that name.
+func (n namespace) rollOut(t *testing.T, prefix string, ended <-chan error) string {
 	t.Helper()
-	var list struct {
-		Items []struct {
-			Metadata struct{ Name, UID string }
-			Spec     struct{ Selector, Template json.RawMessage }
-		}
+	type item struct {
+		Metadata struct{ Name, UID string }
+		Spec     struct{ Selector, Template json.RawMessage }
 	}
+	var list struct{ Items []item }
 	for len(list.Items) == 0 {
 		select {
 		case err := <-ended:
 			t.Fatalf("nothing was deployed: %v", err)
 		case <-time.After(2 * time.Second):
 			check(t, json.Unmarshal([]byte(n.kubectl(t, "get", "deployments", "--output=json")), &list))
+			list.Items = slices.DeleteFunc(list.Items, func(d item) bool { return !strings.HasPrefix(d.Metadata.Name, prefix) })
 		}
 	}
 	deployment := list.Items[0]

@@ -18,9 +18,11 @@ func TestCoexistence(t *testing.T) {
 			if first == officialRoot {
 				initOfficialFirst(t)
 			}
-			t.Setenv("GODEBUG", "inittrace=1")
 			var stderr strings.Builder
-			result, err := program.Run(t.Context(), "testdata/coexist", program.Options{}, &stderr)
+			both := program.New("testdata/coexist", nil)
+			defer both.Release()
+			// The build must not get the setting: Go's cache would keep the compiler's own trace, and print it in every later build.
+			result, err := both.Run(t.Context(), program.Options{Env: []string{"GODEBUG=inittrace=1"}}, &stderr)
 			log := stderr.String()
 			if err != nil || !strings.Contains(log, "seen: [theirs ours shop their-output our-output]") {
 				t.Fatalf("%v\n%s", err, log[max(0, len(log)-3000):])

@@ -98,7 +98,7 @@ lint:
 
 # Benchmarks
 
-.PHONY: bench bench-quick bench-diff bench-charts bench-check bench-convert bench-explain
+.PHONY: bench bench-quick bench-diff bench-charts bench-check bench-convert bench-explain bench-scale
 
 bench:
 	go -C dev run ./bench -write
@@ -124,6 +124,9 @@ bench-convert:
 
 bench-explain:
 	go test -run '^$$' -bench Explain -benchtime 20x ./cmd/lazyk8s
+
+bench-scale:
+	go test -p 1 -run '^$$' -bench 'Dependents|Generate' -benchtime 3x ./yaml ./internal/tool/gen/crd
 
 # Generated files
 

@@ -160,6 +160,7 @@ func TestWhatAProgramKeepsOfAnSDK(t *testing.T) {
 		"a copier":                    {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).NumMethod() == 0"), gone: []string{accessor, filters}},
 		"a copier and ToOutput":       {body: bucket + "o := pulumi.ToOutput(v)", imports: "example.com/helper", library: helper("reflect.ValueOf(v)"), kept: []string{filters, limitRegistration}},
 		"a method by any name":        {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).MethodByName(name)"), kept: []string{accessor, limitMethods}},
+		"the generator's warning":     {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).MethodByName(name + `Do not edit by hand unless you're certain`)"), kept: []string{accessor}},
 		"a method by another name":    {body: bucket, imports: "example.com/helper", library: helper(`reflect.ValueOf(v).MethodByName("Other")`), gone: []string{accessor}},
 		"a component provider":        {body: bucket, imports: self.PulumiPackage + "/provider", kept: []string{limitMethods, limitRegistration}},
 		"a variable named like it":    {body: "switch cloud := r.(type) { case *cloud.Queue: }", kept: []string{queueFields}},
@@ -284,14 +285,4 @@ func TestWhatTheCompilerMissesIsRestored(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, textAfter(t, p, cut, cloud), []string{"type Policy struct", ") Filter()", ") Sign("}, []string{"PolicyOutput"})
-}
-
-func TestTheGeneratorsWarningCountsOnlyInAHeader(t *testing.T) {
-	const banner = "package banner\nconst Text = `Do not edit by hand unless you're certain`\nfunc Unused() {}"
-	p := newProgram(t, cloudSDK, sources{"example.com/banner/banner.go": banner}, mainWith("_ = banner.Text", "example.com/banner", cloud))
-	cut, err := p.CutSDKs()
-	if err != nil {
-		t.Fatal(err)
-	}
-	expect(t, textAfter(t, p, cut, "example.com/banner"), []string{"func Unused"}, nil)
 }

@@ -76,6 +76,9 @@ func runBuild(cmd *cobra.Command, dir string, flags buildFlags) error {
 			return fmt.Errorf("--%s takes one program; name its folder instead of %s", name, dir)
 		}
 	}
+	if err := flags.compare.check(cmd); err != nil {
+		return err
+	}
 	dirs, err := projects.Dirs([]string{dir})
 	if err != nil {
 		return err
@@ -94,9 +97,6 @@ func runBuild(cmd *cobra.Command, dir string, flags buildFlags) error {
 }
 
 func buildOne(cmd *cobra.Command, dir string, flags buildFlags) error {
-	if err := flags.compare.check(cmd); err != nil {
-		return err
-	}
 	if flags.compare.isSet {
 		return flags.compare.run(cmd, dir)
 	}

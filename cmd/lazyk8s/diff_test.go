@@ -265,6 +265,9 @@ func TestDiff(t *testing.T) {
 		diff(t, "infra --base main -c password=hunter2", 1, "stack new (in infra): 3 added") // the base would run too
 		check(t, os.Rename("infra/Pulumi.new.yaml", "infra/Pulumi.local.yaml"))
 		diff(t, "infra --base main --stack local", 0, "Git ignores Pulumi.local.yaml", "no changes")
+		git(t, "rm", "--cached", "infra/Pulumi.dev.yaml")
+		git(t, "commit", "--message=untrack")
+		diff(t, "infra --base HEAD -c password=hunter2", 0, "no changes")
 	})
 	branch("the base lacks a file", func(t *testing.T) {
 		git(t, "rm", "--cached", "infra/maps.json")

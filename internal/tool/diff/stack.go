@@ -56,8 +56,8 @@ func (r *run) compare(ctx context.Context, p *pair, name string, stderr, progres
 	var oldErr, nextErr error
 	var baseLog, headLog bytes.Buffer
 	removed, added := slices.Contains(p.removed, name), r.addsFile(p, name)
-	// Where stacks go without files, one that gets a file may well have been deployed before.
-	isNew := added && r.baseHasStackFiles(p)
+	// The default stack needs no file, nor does any where none has one. Such a stack may well have been deployed before.
+	isNew := added && name != "" && r.baseHasStackFiles(p)
 	opened, watchErr := opens.During(r.watched, func() {
 		var sides sync.WaitGroup
 		if p.base != nil && !isNew {

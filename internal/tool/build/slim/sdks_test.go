@@ -160,7 +160,7 @@ func TestWhatAProgramKeepsOfAnSDK(t *testing.T) {
 		"a copier":                    {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).NumMethod() == 0"), gone: []string{accessor, filters}},
 		"a copier and ToOutput":       {body: bucket + "o := pulumi.ToOutput(v)", imports: "example.com/helper", library: helper("reflect.ValueOf(v)"), kept: []string{filters, limitRegistration}},
 		"a method by any name":        {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).MethodByName(name)"), kept: []string{accessor, limitMethods}},
-		"the generator's warning":     {body: bucket, imports: "example.com/helper", library: helper("reflect.ValueOf(v).MethodByName(name + `Do not edit by hand unless you're certain`)"), kept: []string{accessor}},
+		"the generator's warning":     {body: bucket + "_ = `Do not edit by hand unless you're certain`", imports: "text/template", kept: []string{accessor}},
 		"a method by another name":    {body: bucket, imports: "example.com/helper", library: helper(`reflect.ValueOf(v).MethodByName("Other")`), gone: []string{accessor}},
 		"a component provider":        {body: bucket, imports: self.PulumiPackage + "/provider", kept: []string{limitMethods, limitRegistration}},
 		"a variable named like it":    {body: "switch cloud := r.(type) { case *cloud.Queue: }", kept: []string{queueFields}},

@@ -76,7 +76,7 @@ func runBuild(cmd *cobra.Command, dir string, flags buildFlags) error {
 			return fmt.Errorf("--%s takes one program; name its folder instead of %s", name, dir)
 		}
 	}
-	if err := flags.compare.check(cmd); err != nil {
+	if err := flags.compare.prepare(cmd); err != nil {
 		return err
 	}
 	dirs, err := projects.Dirs([]string{dir})

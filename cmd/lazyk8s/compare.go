@@ -30,7 +30,11 @@ func addCompareFlags(cmd *cobra.Command) *compareFlags {
 	return c
 }
 
-func (c *compareFlags) check(cmd *cobra.Command) error {
+// prepare checks the flags, and gives a comparison its exit codes before anything else can fail.
+func (c *compareFlags) prepare(cmd *cobra.Command) error {
+	if c.isSet {
+		cmd.Annotations = map[string]string{comparesAnnotation: ""}
+	}
 	for _, name := range []string{"stack", "config", "values"} {
 		if cmd.Flags().Changed(name) && !c.isSet {
 			return fmt.Errorf("--%s works only with --compare, since a build is the same for every stack", name)
@@ -40,7 +44,6 @@ func (c *compareFlags) check(cmd *cobra.Command) error {
 }
 
 func (c *compareFlags) run(cmd *cobra.Command, dir string) error {
-	cmd.Annotations = map[string]string{comparesAnnotation: ""}
 	opts := c.opts
 	opts.Dir, opts.Stderr = dir, cmd.ErrOrStderr()
 	cmd.PrintErrln("Building the program twice from empty caches. With a large SDK, Pulumi's way takes minutes and several gigabytes.")
